@@ -71,10 +71,11 @@ type Breakpoint struct {
 	Pending *fault.Error `json:"pending,omitzero"`
 }
 
-// breakpoint's ID, Spec.Options and parsed target never change. The rest is guarded by Debugger.mu.
+// breakpoint's ID, owner, Spec.Options and parsed target never change. The rest is guarded by Debugger.mu.
 type breakpoint struct {
 	ID int
 	Spec
+	owner    *Owner
 	sel      selector.Selector
 	line     lineTarget
 	log      []logPart
@@ -158,6 +159,7 @@ func (d *Debugger) Restore(ctx context.Context, spec Spec) (Breakpoint, error) {
 	if err != nil {
 		return Breakpoint{}, err
 	}
+	b.owner = ownerIn(ctx)
 	d.mu.Lock()
 	if b.Kind == kindRunTo {
 		b.ID = -1

@@ -82,7 +82,7 @@ type runState struct {
 	step    *step
 	// wantsPause is the reason to give the next halt, which the user asked for.
 	wantsPause string
-	// numb is a session whose next document needs revive, and nudged one that has had it.
+	// numb is a session whose next document needs a nudge, and nudged one that has had it.
 	numb, nudged *cdpclient.Session
 }
 

@@ -68,6 +68,14 @@ func TestSteppingFollowsTheSource(t *testing.T) {
 				g.reset()
 			}
 		})
+		t.Run("over a throw in an async method", func(t *testing.T) {
+			g := g.in(t)
+			defer g.reset()
+			g.set(debugger.KindCall, "Shop.restock")
+			g.stoppedAt(g.run(`kit.cc.find('Canvas/Mgr').getComponent('Shop').restock.call({}, 1), 0`), "restock")
+			g.running(g.step(over), "nothing catches it")
+			g.stoppedAt(g.call("Canvas/Mgr:Shop.restock", 1), "restock")
+		})
 		t.Run("over an await", func(t *testing.T) {
 			g := g.in(t)
 			defer g.reset()

@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	copse "github.com/copse-debug/copse-debug"
+	"github.com/copse-debug/copse-debug/bridge"
+	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/ops"
 	"github.com/copse-debug/copse-debug/internal/share"
@@ -61,6 +63,7 @@ func TestSeparateCommandsShareOnePause(t *testing.T) {
 	SameJSON(t, "a local", succeeds(t, "eval_frame", "0", "item.name").Value, `"Sword"`)
 	Equal(t, "status", succeeds(t, "status").Paused.Seq, 2)
 	fails(t, []string{"get", gold, "--name", "other"}, 3, fault.NoBrowser, `"other"`, "default")
+	fails(t, []string{"find", "--name", "Mgr", "--attach-name", "other"}, 3, fault.NoBrowser, `"other"`)
 
 	for typed, want := range map[string]string{"Canvas/Mg": "Canvas/Mgr:", "Canvas/Mgr:S": "Canvas/Mgr:Shop.", "Canvas/Mgr:Shop.bu": buy} {
 		completed, _, _ := strings.Cut(string(Must(prepare(t, "__complete", "break_in", typed).Output())(t)), "\n")
@@ -75,7 +78,7 @@ func TestTheGameResumesWhenTheLastFrontEndLeaves(t *testing.T) {
 	tab := Demo(t)
 	shell := hold(t, "a", tab.Flags()...)
 	events := shell.Subscribe(Context(t))
-	first, second := join(t, "a", share.Greeting{Stays: true}), join(t, "a", share.Greeting{Stays: true})
+	first, second := join(t, "a", share.Greeting{Role: share.Role{Stays: true}}), join(t, "a", share.Greeting{Role: share.Role{Stays: true}})
 	succeeds(t, "break_in", buy, "--press", buyBtn, "--name", "a")
 	first.Close()
 	for join(t, "a", share.Greeting{}).Holder.Clients != 1 {
@@ -84,6 +87,33 @@ func TestTheGameResumesWhenTheLastFrontEndLeaves(t *testing.T) {
 	second.Close()
 	awaitEvent(t, events, "resumed")
 	runsFrames(t, tab)
+}
+
+func TestAKilledClientTakesItsBreakpointsFromTheSharedAttach(t *testing.T) {
+	tab := Demo(t)
+	shell := hold(t, share.DefaultName, tab.Flags()...)
+	succeeds(t, "break_in", "Shop.onGift")
+	targets := func() (all []string) {
+		for _, b := range Must(ops.Do[bridge.List[debugger.Breakpoint]](Context(t), shell, "breakpoints", nil))(t).Items {
+			all = append(all, b.Target)
+		}
+		return all
+	}
+	for name, kill := range map[string]func(){
+		"an editor": func() { editorRuns(t, "killed", nil) },
+		"a stream": func() {
+			stream := start(t, "trace", buy, "--count", "9")
+			stream.awaitNotice(t, "Shop.ts")
+			Equal(t, "while it runs", len(targets()), 2)
+			stream.signal(t, syscall.SIGKILL)
+		},
+	} {
+		kill()
+		eventually(t, func() bool { return len(targets()) == 1 })
+		Equal(t, "after "+name, targets(), []string{"Shop.onGift"})
+		runsFrames(t, tab)
+	}
+	Equal(t, "a purchase runs through", succeeds(t, "press", buyBtn).Paused == nil, true)
 }
 
 func TestAKilledHolderLetsTheGameGoAndIsReplaced(t *testing.T) {

@@ -172,7 +172,7 @@ func (a *App) ui(ctx context.Context, words []string) error {
 		return fault.New(fault.Usage, "the terminal debugger needs a terminal; in a script, use operations such as break_in")
 	}
 	a.target.takeURL(words)
-	client, err := a.openStaying()
+	client, err := a.openStaying(false)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/dap"
 	"github.com/copse-debug/copse-debug/internal/ops"
 )
@@ -15,13 +14,11 @@ func (a *App) dapCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "dap [URL]", Short: "Serve an editor, over the Debug Adapter Protocol on standard input and output", Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, words []string) error {
-			if isTyped(command) {
-				return fault.New(fault.Usage, "dap is started by an editor, and speaks the Debug Adapter Protocol on standard input and output.\n"+
-					"docs/editors.md has configurations for Neovim, Helix and VS Code")
+			const refusal = "dap is started by an editor, and speaks the Debug Adapter Protocol on standard input and output.\n" +
+				"docs/editors.md has configurations for Neovim, Helix and VS Code"
+			if err := a.beginProtocol(command, words, refusal); err != nil {
+				return err
 			}
-			// Whatever goes wrong from here on, standard output holds only the protocol.
-			a.out.stdout = a.out.stderr
-			a.target.takeURL(words)
 			return dap.Serve(command.Context(), a.editorOpener(), command.InOrStdin(), command.OutOrStdout())
 		},
 	}
@@ -37,7 +34,7 @@ func (a *App) editorOpener() dap.Opener {
 		if err != nil {
 			return nil, false, err
 		}
-		client, err := a.openStaying()
+		client, err := a.openStaying(true)
 		return client, options.Launches(), err
 	}
 }

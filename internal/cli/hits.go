@@ -72,9 +72,6 @@ func (a *App) awaitHits(ctx context.Context, client ops.Client, op *ops.Op, args
 
 	streams := broke.Breakpoint.Kind == debugger.KindTrace || broke.Breakpoint.Log != ""
 	w := &hitWaiter{App: a, client: client, op: op, breakpoint: broke.Breakpoint, left: max(options.count, 1), shared: options.shared}
-	if w.shared {
-		defer w.clear(context.WithoutCancel(ctx))
-	}
 	if streams && options.count == 0 && !broke.Breakpoint.Once {
 		w.left = -1
 	}
@@ -105,10 +102,6 @@ func (w *hitWaiter) announce(pressMissed bool) {
 		w.out.notice(text)
 	}
 	w.told = text
-}
-
-func (w *hitWaiter) clear(ctx context.Context) {
-	_ = w.client.Invoke(ctx, "clear_breakpoints", ops.Args{"ids": []int{w.breakpoint.ID}}.JSON()) // it may have removed itself
 }
 
 func (w *hitWaiter) refresh(ctx context.Context) {
@@ -188,7 +181,7 @@ func (w *hitWaiter) paused(ctx context.Context, pause *debugger.Pause) error {
 		w.breakpoint.Bound, w.breakpoint.Pending = true, nil
 		if w.left == 0 {
 			// Output may block on a full pipe or a pager, and the game must not wait for that.
-			w.clear(ctx)
+			_ = w.client.Invoke(ctx, "clear_breakpoints", ops.Args{"ids": []int{w.breakpoint.ID}}.JSON()) // it may have removed itself
 		}
 		defer w.finish(w.op, ops.Result(copse.Broke{Breakpoint: w.breakpoint, Stop: stop}, nil))
 	}

@@ -99,7 +99,7 @@ func (a *App) runOp(ctx context.Context, op *ops.Op, args ops.Args, hits hitOpti
 func (a *App) openFor(ctx context.Context, op *ops.Op, hits hitOptions) (client ops.Client, shared bool, err error) {
 	// The target flags of connect are its arguments, and tell a shared attach where to go.
 	if stays := hits.ui || hits.count > 0; op.Name == "connect" || stays && a.target.usesShared() {
-		if holder, err := a.dial(ctx, stays); !errors.Is(err, share.ErrNotRunning) {
+		if holder, err := a.dial(ctx, share.Role{Stays: stays, Owns: stays && !hits.ui}); !errors.Is(err, share.ErrNotRunning) {
 			return holder, true, err
 		}
 	}

@@ -31,6 +31,7 @@ func (t *target) addFlags(flags *pflag.FlagSet) {
 	}
 	ops.TimeoutParam.AddFlag(flags, t.common)
 	flags.StringVar(&t.name, "name", os.Getenv("COPSE_ATTACH"), "use the shared attach of this `NAME`; also COPSE_ATTACH")
+	flags.StringVar(&t.name, "attach-name", t.name, "the same `NAME`, for operations that have a --name of their own")
 }
 
 // takeURL makes the first word the game's URL or folder.
@@ -99,7 +100,7 @@ func (t *target) usesShared() bool {
 // open returns the client for a command that comes and goes. shared says that the attach outlives this process.
 func (a *App) open(ctx context.Context) (client ops.Client, shared bool, err error) {
 	if a.target.usesShared() {
-		holder, err := a.dial(ctx, false)
+		holder, err := a.dial(ctx, share.Role{})
 		if err == nil || !errors.Is(err, share.ErrNotRunning) {
 			return holder, true, err
 		}
@@ -109,7 +110,7 @@ func (a *App) open(ctx context.Context) (client ops.Client, shared bool, err err
 }
 
 // openStaying returns the client for a front end that a person or an agent debugs through.
-func (a *App) openStaying() (ops.Client, error) {
+func (a *App) openStaying(ownsBreakpoints bool) (ops.Client, error) {
 	host, err := a.host()
 	if err != nil {
 		return nil, err
@@ -118,5 +119,6 @@ func (a *App) openStaying() (ops.Client, error) {
 		return host, nil
 	}
 	host.Launches = true
-	return share.Prefer(host, func(ctx context.Context) (*share.Client, error) { return a.dial(ctx, true) }), nil
+	role := share.Role{Stays: true, Owns: ownsBreakpoints}
+	return share.Prefer(host, func(ctx context.Context) (*share.Client, error) { return a.dial(ctx, role) }), nil
 }

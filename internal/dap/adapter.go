@@ -26,7 +26,7 @@ type Target struct {
 	AttachName string
 }
 
-// Opener makes a client that has not connected yet. launches says that it will open a page of its own.
+// Opener makes a client that has not connected yet, and whose breakpoints go when it closes. launches says that it will open a page of its own.
 type Opener func(Target) (client ops.Client, launches bool, err error)
 
 // adapter is the conversation with one editor.
@@ -81,7 +81,8 @@ func Serve(ctx context.Context, open Opener, in io.Reader, out io.Writer) error 
 	case end = <-ended:
 	case <-ctx.Done():
 	}
-	if a.leave(cancelRequests); end.disconnect != nil {
+	cancelRequests()
+	if a.leave(); end.disconnect != nil {
 		a.answer(end.disconnect, nil, nil)
 	}
 	if errors.Is(end.err, io.EOF) || errors.Is(end.err, io.ErrUnexpectedEOF) {

@@ -34,9 +34,6 @@ type breakpoints struct {
 	isRefreshDue atomic.Bool
 }
 
-// consoleGroup holds those that were typed in the debug console. The editor has no list of them.
-const consoleGroup = "console"
-
 func (b *breakpoints) group(name string) []*breakpoint {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -61,14 +58,9 @@ func (b *breakpoints) all() (all []*breakpoint) {
 	return all
 }
 
-// listed are those that the editor shows.
-func (b *breakpoints) listed() []*breakpoint {
-	return slices.DeleteFunc(b.all(), func(each *breakpoint) bool { return each.id == 0 })
-}
-
-// among are the listed ones that have one of the attach's numbers.
+// among are those that have one of the attach's numbers.
 func (b *breakpoints) among(numbers []int) []*breakpoint {
-	return slices.DeleteFunc(b.listed(), func(each *breakpoint) bool { return !slices.Contains(numbers, int(each.number.Load())) })
+	return slices.DeleteFunc(b.all(), func(each *breakpoint) bool { return !slices.Contains(numbers, int(each.number.Load())) })
 }
 
 // replace makes a group what the editor asks for. A breakpoint that is unchanged keeps its count of hits.
@@ -192,7 +184,7 @@ func (s *session) refreshBreakpointsLater() {
 
 func (s *session) refreshBreakpoints(ctx context.Context) {
 	s.breakpoints.isRefreshDue.Store(false)
-	listed := s.breakpoints.listed()
+	listed := s.breakpoints.all()
 	if len(listed) == 0 || s.isBlank || s.life.Err() != nil {
 		return
 	}
@@ -213,20 +205,10 @@ func (s *session) refreshBreakpoints(ctx context.Context) {
 
 // moveBreakpoints follows the attach to another tab, where the old numbers may be those of other clients' breakpoints.
 func (s *session) moveBreakpoints() {
-	s.breakpoints.setGroup(consoleGroup, nil)
 	for _, b := range s.breakpoints.all() {
 		if b.number.Store(0); s.life.Err() == nil {
 			s.show(b, b.unverified(errMoved))
 			s.show(b, s.place(s.life, b))
 		}
 	}
-}
-
-// adopt makes a breakpoint of the debug console one that goes when the editor does.
-func (s *session) adopt(number int) {
-	s.turns.add(func() {
-		b := &breakpoint{}
-		b.number.Store(int64(number))
-		s.breakpoints.setGroup(consoleGroup, append(s.breakpoints.group(consoleGroup), b))
-	})
 }

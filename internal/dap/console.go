@@ -7,10 +7,8 @@ import (
 
 	"github.com/google/go-dap"
 
-	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
 	"github.com/copse-debug/copse-debug/internal/ops"
 	"github.com/copse-debug/copse-debug/internal/plain"
 	"github.com/copse-debug/copse-debug/selector"
@@ -96,10 +94,6 @@ func (s *session) operate(ctx context.Context, name string, args ops.Args) (body
 	text := plain.Text(strings.TrimRight(ops.Text(op, result), "\n"))
 	if failure := ops.FailureOf(result); failure != nil {
 		return body, fault.New(failure.Reason, "%s", text)
-	}
-	var broke copse.Broke
-	if op.Breaks && jsonx.Unmarshal(result, &broke) == nil {
-		s.adopt(broke.Breakpoint.ID)
 	}
 	return dap.EvaluateResponseBody{Result: text}, nil
 }

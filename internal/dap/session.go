@@ -2,8 +2,6 @@ package dap
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/fault"
@@ -164,34 +162,20 @@ func (s *session) quit(_ context.Context, r *request) (any, error) {
 	return nil, nil
 }
 
-// leaveTimeout keeps a page that does not answer from holding up the editor.
-const leaveTimeout = 2 * time.Second
-
-// leave ends the session, if there is one.
-func (a *adapter) leave(cancelRequests func()) {
-	// A breakpoint that is being set gets time to finish, or its number would be lost.
-	impatience := time.AfterFunc(leaveTimeout, func() {
-		cancelRequests()
-		if s := a.session.Load(); s != nil {
-			s.end(context.Canceled)
-		}
-	})
-	defer impatience.Stop()
+// leave ends the session, if there is one. It takes a turn, since one may be starting.
+func (a *adapter) leave() {
+	if s := a.session.Load(); s != nil {
+		s.end(context.Canceled)
+	}
 	<-a.turns.add(func() {
-		cancelRequests()
 		if s := a.session.Load(); s != nil {
 			s.close()
 		}
 	})
 }
 
-// close takes out the editor's breakpoints. Closing the client resumes the game, unless another front end stays.
+// close takes out the editor's breakpoints and resumes the game, unless another front end stays.
 func (s *session) close() {
-	// Any other cause means that the game is gone.
-	if s.end(context.Canceled); errors.Is(context.Cause(s.life), context.Canceled) {
-		ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
-		defer cancel()
-		s.clear(ctx, s.breakpoints.all())
-	}
+	s.end(context.Canceled)
 	s.client.Close()
 }

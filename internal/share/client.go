@@ -20,6 +20,7 @@ type Client struct {
 	// Holder is what the holder said of itself.
 	Holder Greeting
 
+	role       Role
 	wire       *wire
 	events     notify.Listeners[ops.Event]
 	subscribed sync.Once
@@ -40,7 +41,7 @@ func Dial(ctx context.Context, name string, greeting Greeting) (*Client, error) 
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{wire: newWire(conn), gone: make(chan struct{}), waiting: map[int]chan json.RawMessage{}}
+	c := &Client{role: greeting.Role, wire: newWire(conn), gone: make(chan struct{}), waiting: map[int]chan json.RawMessage{}}
 	_ = conn.SetDeadline(time.Now().Add(greetingTimeout)) // a failure shows in the exchange
 	err = c.wire.send(message{kind: kindHello, data: jsonx.Must(greeting)})
 	var answer message
@@ -129,8 +130,19 @@ func (c *Client) subscribe() {
 	c.subscribed.Do(func() { _ = c.wire.send(message{kind: kindSubscribe}) }) // a failure shows as "closed"
 }
 
-// Close leaves the attach to the others.
-func (c *Client) Close() { _ = c.wire.Close() }
+// farewellTimeout keeps a holder that does not answer from holding up an exit.
+const farewellTimeout = 2 * time.Second
+
+// Close leaves the attach to the others. It returns when the holder has done what the client's Role asks.
+func (c *Client) Close() {
+	if c.role != (Role{}) && c.wire.CloseWrite() == nil {
+		select {
+		case <-c.gone:
+		case <-time.After(farewellTimeout):
+		}
+	}
+	_ = c.wire.Close()
+}
 
 // IsGone reports whether the connection to the holder has ended.
 func (c *Client) IsGone() bool {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/internal/jsonx"
 	"github.com/copse-debug/copse-debug/internal/ops"
 )
@@ -69,10 +70,21 @@ const lastWords = 50 * time.Millisecond
 
 // serve gives each invocation and the events goroutines of their own, so that a client that does not read holds up only itself.
 func (h *holder) serve(ctx context.Context, w *wire) {
-	ctx, leave := context.WithCancel(ctx)
-	defer leave()
-	context.AfterFunc(ctx, func() { _ = w.Close() })
-	var running sync.Map
+	defer w.Close() // last, since a client that leaves waits for it
+	defer context.AfterFunc(ctx, func() { _ = w.Close() })()
+	ctx, cancelAll := context.WithCancel(ctx)
+	var (
+		role     Role
+		owner    = &debugger.Owner{}
+		running  sync.Map
+		invoking sync.WaitGroup
+	)
+	defer func() {
+		if cancelAll(); role.Owns {
+			invoking.Wait() // one of them may be setting a breakpoint
+		}
+		h.left(role, owner)
+	}()
 	for {
 		m, err := w.receive()
 		if err != nil {
@@ -82,9 +94,10 @@ func (h *holder) serve(ctx context.Context, w *wire) {
 		case kindHello:
 			var greeting Greeting
 			answer := h.greeting()
-			if jsonx.Unmarshal(m.data, &greeting) == nil && greeting.Stays {
-				h.staying.Add(1)
-				defer h.left()
+			if jsonx.Unmarshal(m.data, &greeting) == nil && role == (Role{}) {
+				if role = greeting.Role; role.Stays {
+					h.staying.Add(1)
+				}
 			}
 			_ = w.send(message{kind: kindHello, data: jsonx.Must(answer)}) // a failed write shows in the next read
 		case kindQuit:
@@ -105,11 +118,17 @@ func (h *holder) serve(ctx context.Context, w *wire) {
 			if m.kind == kindGlance {
 				invocation = ops.Glancing(invocation)
 			}
+			if role.Owns {
+				invocation = owner.Owning(invocation)
+			}
 			running.Store(m.id, cancel)
+			invoking.Add(1)
 			go func() {
 				defer cancel()
 				defer running.Delete(m.id)
-				_ = w.send(message{kind: kindResult, id: m.id, data: h.host.Invoke(invocation, m.name, m.data)})
+				result := h.host.Invoke(invocation, m.name, m.data)
+				invoking.Done()
+				_ = w.send(message{kind: kindResult, id: m.id, data: result})
 			}()
 		}
 	}
@@ -123,9 +142,14 @@ func (h *holder) greeting() Greeting {
 	return greeting
 }
 
-// left resumes the game when the last client that stays has gone, however it went.
-func (h *holder) left() {
-	if s := h.host.Session(); h.staying.Add(-1) == 0 && s != nil && s.IsStopped() {
+// left removes what was a client's own, and resumes the game when the last one that stays has gone.
+func (h *holder) left(role Role, owner *debugger.Owner) {
+	wasLast := role.Stays && h.staying.Add(-1) == 0
+	s := h.host.Session()
+	if s == nil {
+		return
+	}
+	if s.Debugger.Disown(owner); wasLast && s.IsStopped() {
 		h.host.Invoke(context.Background(), "debug_step", json.RawMessage(`{"kind":"resume"}`))
 	}
 }

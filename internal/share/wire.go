@@ -29,14 +29,21 @@ const (
 	kindEvent     = "event"
 )
 
+// Role says what a client's leaving means, however it leaves.
+type Role struct {
+	// Stays is set by a client that a person or agent debugs through. The game resumes when the last of those leaves.
+	Stays bool `json:"stays,omitzero"`
+	// Owns is set by one whose breakpoints go with it.
+	Owns bool `json:"owns,omitzero"`
+}
+
 // Greeting opens a connection, from both sides.
 type Greeting struct {
 	// Build tells one executable from another.
 	Build string `json:"build"`
 	PID   int    `json:"pid"`
-	// Stays is set by a client that a person or agent debugs through. The game resumes when the last of those leaves.
-	Stays bool `json:"stays,omitzero"`
-	// Clients counts those, from the holder.
+	Role
+	// Clients counts those that stay, from the holder.
 	Clients int `json:"clients,omitzero"`
 	// Busy says that replacing the holder now would end a pause or another client's session.
 	Busy bool `json:"busy,omitzero"`
@@ -54,7 +61,7 @@ type message struct {
 const maxMessage = 512 << 20
 
 type wire struct {
-	net.Conn
+	*net.UnixConn
 	lines   *bufio.Scanner
 	writeMu sync.Mutex
 }
@@ -62,7 +69,7 @@ type wire struct {
 func newWire(conn net.Conn) *wire {
 	lines := bufio.NewScanner(conn)
 	lines.Buffer(make([]byte, 64<<10), maxMessage)
-	return &wire{Conn: conn, lines: lines}
+	return &wire{UnixConn: conn.(*net.UnixConn), lines: lines}
 }
 
 func (w *wire) send(m message) error {
@@ -73,7 +80,7 @@ func (w *wire) send(m message) error {
 		m.data = bytes.ReplaceAll(m.data, []byte("\n"), []byte(" "))
 	}
 	parts := net.Buffers{fmt.Appendf(nil, "%s %d %s ", m.kind, m.id, m.name), m.data, []byte("\n")}
-	_, err := parts.WriteTo(w.Conn)
+	_, err := parts.WriteTo(w.UnixConn)
 	return err
 }
 
