@@ -79,6 +79,7 @@ func TestPixiBreakpointsSurviveAReloadAndLeaveNothing(t *testing.T) {
 	g.set(debugger.KindPress, "Shop/buyButton")
 	Must(g.Reload(g.ctx))(t)
 	g.stoppedAt(g.next(), "open")
+	Eval(t, g.Session, `heard[0].stop(), setTimeout(() => heard[0].start(), 300)`) // the press comes before the first frame
 	g.resume()
 	g.stoppedAt(g.press("Shop/buyButton"), "onPress")
 	g.Close()

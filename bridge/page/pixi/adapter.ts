@@ -1,4 +1,5 @@
 import type { Bag, Engine, Point, TouchMap, Undo } from '../core/engine';
+import { Failure } from '../core/failure';
 import { undoAll, wrap } from '../core/plant';
 import { walk } from '../core/refs';
 import { isObject } from '../core/resolve';
@@ -152,7 +153,13 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
       const { events, stage } = parts();
       return events !== undefined && stage !== null && presser.isPressing(events, stage, node);
     },
-    touchMap: (): TouchMap<Container> => new PixiTouches(parts()),
+    touchMap(): TouchMap<Container> {
+      const now = parts();
+      // The engine drops every event until then.
+      if (!host.renderer.lastObjectRendered)
+        throw new Failure('no-scene', 'the game has not drawn its first frame; let it run, with its tab in front');
+      return new PixiTouches(now);
+    },
 
     frameCount() {
       // Each stage counts from 0, so its count alone could go down.
