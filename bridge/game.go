@@ -113,8 +113,8 @@ type State struct {
 
 // Locate looks for the game once. The agent is nil if there is none; booting says that one may yet come.
 func (g *Game) Locate(ctx context.Context) (found *Agent, state State, booting bool, err error) {
-	documents := g.Tab.Contexts()
-	booting = len(documents) == 0
+	isJoining, documents := g.Tab.IsJoining(), g.Tab.Contexts()
+	booting = isJoining || len(documents) == 0
 	for _, document := range documents {
 		agent, now, mayBoot, err := g.examine(ctx, document)
 		if err != nil && !fault.Is(err, fault.Interrupted, fault.Threw) {

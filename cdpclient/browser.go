@@ -27,6 +27,9 @@ type TabInfo struct {
 	Visible bool   `json:"visible,omitzero"`
 	// Unresponsive tabs are frozen, discarded or showing a dialog.
 	Unresponsive bool `json:"unresponsive,omitzero"`
+
+	// isSlow is set for a tab that is alive, but has not told in time whether it holds a game.
+	isSlow bool
 }
 
 // Masked hides the credentials in the tab's URL. An untitled page's title is its URL.

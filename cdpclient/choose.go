@@ -3,6 +3,7 @@ package cdpclient
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +15,7 @@ import (
 // ProbeTimeout is how long a tab gets to say whether it holds a game.
 const ProbeTimeout = time.Second
 
-// secondChance is how long they get when those that answered leave no choice, as on a busy machine.
+// secondChance is how long they get when the choice may hang on one that did not answer, as on a busy machine.
 const secondChance = 4 * time.Second
 
 // A Probe reports the engine of the game in a tab, if any, and whether the tab is visible.
@@ -33,11 +34,7 @@ type Choice struct {
 // Survey probes every tab.
 func (b *Browser) Survey(ctx context.Context, probe Probe) ([]TabInfo, error) {
 	infos, err := b.Tabs(ctx)
-	for _, tab := range b.probeAll(ctx, infos, probe, ProbeTimeout) {
-		if tab != nil {
-			tab.Detach()
-		}
-	}
+	detachAll(b.probeAll(ctx, infos, probe, ProbeTimeout))
 	return infos, err
 }
 
@@ -50,10 +47,17 @@ func (b *Browser) probeAll(ctx context.Context, infos []TabInfo, probe Probe, li
 	var probing sync.WaitGroup
 	for i := range infos {
 		probing.Go(func() {
-			tab, err := b.attach(ctx, infos[i].ID, limit*3/4) // the rest is for the probe
+			tab, err := b.Attach(ctx, infos[i].ID)
 			if err == nil {
+				if limit > ProbeTimeout {
+					framesDue, cancel := context.WithTimeout(ctx, limit-ProbeTimeout)
+					defer cancel()
+					tab.AwaitFrames(framesDue)
+				}
 				tabs[i] = tab
+				lacksFrames := tab.IsJoining()
 				infos[i].Engine, infos[i].Visible, err = probe(ctx, tab)
+				infos[i].isSlow = infos[i].Engine == "" && (err != nil || lacksFrames)
 			}
 			infos[i].Unresponsive = err != nil
 		})
@@ -84,25 +88,46 @@ func (b *Browser) Choose(ctx context.Context, choice Choice, probe Probe) (*Tab,
 		}
 		return tab, err
 	}
-	tab, err := b.chooseAmong(ctx, infos, probe, ProbeTimeout)
-	if err != nil && ctx.Err() == nil && slices.ContainsFunc(infos, func(tab TabInfo) bool { return tab.Unresponsive }) {
-		return b.chooseAmong(ctx, infos, probe, secondChance)
-	}
-	return tab, err
-}
-
-func (b *Browser) chooseAmong(ctx context.Context, infos []TabInfo, probe Probe, limit time.Duration) (*Tab, error) {
-	tabs := b.probeAll(ctx, infos, probe, limit)
+	tabs := b.probeAll(ctx, infos, probe, ProbeTimeout)
 	chosen, err := decide(infos)
-	for i, tab := range tabs {
-		if tab != nil && (err != nil || i != chosen) {
-			tab.Detach()
-		}
+	if ctx.Err() == nil && slices.ContainsFunc(infos, func(tab TabInfo) bool {
+		return err != nil && (tab.Unresponsive || tab.isSlow) || err == nil && tab.mayOutrank(infos[chosen])
+	}) {
+		detachAll(tabs)
+		tabs = b.probeAll(ctx, infos, probe, secondChance)
+		chosen, err = decide(infos)
 	}
+	defer detachAll(tabs)
 	if err != nil {
 		return nil, err
 	}
-	return tabs[chosen], nil
+	tab := tabs[chosen]
+	tabs[chosen] = nil
+	return tab, nil
+}
+
+func detachAll(tabs []*Tab) {
+	for _, tab := range tabs {
+		if tab != nil {
+			tab.Detach()
+		}
+	}
+}
+
+// mayOutrank reports whether a tab that gave no answer may be the visible game. A tab of another
+// site that is wholly silent is more likely discarded, and would delay every command.
+func (t TabInfo) mayOutrank(game TabInfo) bool {
+	if game.Visible {
+		return false
+	}
+	return t.isSlow && (t.Visible || t.Unresponsive) || t.Unresponsive && hostOf(t.URL) == hostOf(game.URL)
+}
+
+func hostOf(address string) string {
+	if parsed, err := url.Parse(address); err == nil {
+		return parsed.Host
+	}
+	return ""
 }
 
 func decide(infos []TabInfo) (chosen int, err error) {

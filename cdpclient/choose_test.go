@@ -4,13 +4,16 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
+	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/demo"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
@@ -94,34 +97,79 @@ func TestChoosingATab(t *testing.T) {
 	Equal(t, "the tabs still open", len(Must(w.Tabs(Context(t)))(t)), 6)
 }
 
-// freeze holds a document's thread in a request that is never answered, which costs no CPU.
-func freeze(t *testing.T, document *cdpclient.Context, frozen <-chan struct{}) {
+// A freezer holds a document's thread in a request, which costs no CPU, until thaw is called.
+type freezer struct {
+	frozen chan struct{}
+	thaw   func()
+}
+
+func newFreezer(t *testing.T, site *Site) freezer {
+	thawed, thaw := context.WithCancel(t.Context())
+	f := freezer{make(chan struct{}, 1), thaw}
+	site.SetGate(func(_ http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/hang" && thawed.Err() == nil {
+			f.frozen <- struct{}{}
+			<-thawed.Done()
+		}
+		return true
+	})
+	return f
+}
+
+func (f freezer) freeze(t *testing.T, document *cdpclient.Context) {
 	document.Session.Post("Runtime.evaluate", map[string]any{
 		"contextId": document.ID, "expression": `{const r = new XMLHttpRequest(); r.open("GET", "/hang", false); r.send()}`,
 	})
 	select {
-	case <-frozen:
+	case <-f.frozen:
 	case <-Context(t).Done():
 		t.Fatal("the page did not freeze")
 	}
 }
 
-func TestFrozenNeighbours(t *testing.T) {
-	w, frozen := newWindow(t), make(chan struct{}, 1)
-	neighbours := Serve(t, nil, Files{"index.html": "<title>Frozen</title>"})
-	neighbours.SetGate(func(_ http.ResponseWriter, r *http.Request) bool {
-		if r.URL.Path == "/hang" {
-			select {
-			case frozen <- struct{}{}:
-			default:
-			}
-			<-r.Context().Done()
+// embed adds a frame of another origin to a tab, and returns its document.
+func embed(t *testing.T, tab *cdpclient.Tab, site *Site) *cdpclient.Context {
+	evaluate(t, tab, `new Promise(onload => document.body.append(Object.assign(document.createElement("iframe"), {onload, src: "`+site.OtherOrigin()+`"})))`)
+	documents := tab.Contexts()
+	return documents[slices.IndexFunc(documents, func(document *cdpclient.Context) bool { return document.Origin == site.OtherOrigin() })]
+}
+
+func TestASlowVisibleGameIsNotPassedOverForAHiddenOne(t *testing.T) {
+	w := newWindow(t)
+	hidden, visible, freezer := w.open(t, "/?hidden"), w.open(t, "/?visible"), newFreezer(t, w.site)
+	awaitHidden(t, hidden)
+	awaitLoad(t, visible)
+	freezer.freeze(t, visible.FrameContext(visible.TargetID))
+	var probes atomic.Int32
+	chosen := Must(w.Choose(Context(t), cdpclient.Choice{}, func(ctx context.Context, tab *cdpclient.Tab) (string, bool, error) {
+		if probes.Add(1) == 1 {
+			context.AfterFunc(ctx, freezer.thaw) // when the first round is over
 		}
-		return true
-	})
+		return bridge.Probe("auto")(ctx, tab)
+	}))(t)
+	Equal(t, "the chosen tab", chosen.TargetID, visible.TargetID)
+}
+
+func TestAGameInAFrameThatIsSlowToAnswerGetsItsBreakpoints(t *testing.T) {
+	w := newWindow(t)
+	portal, freezer := w.open(t, "/news.html"), newFreezer(t, w.site)
+	awaitLoad(t, portal)
+	freezer.freeze(t, embed(t, portal, w.site))
+	s := Must(copse.Connect(Context(t), copse.Options{BrowserURL: w.URL}))(t)
+	defer s.Close()
+	set := Must(s.Debugger.Set(Context(t), debugger.Spec{Kind: debugger.KindCall, Target: "Canvas/Mgr:Shop.buy"}))(t)
+	Equal(t, "bound while it is frozen", set.Bound, false)
+	freezer.thaw()
+	Must(s.Debugger.AwaitBinding(Context(t), set.ID, func(b debugger.Breakpoint) bool { return b.Bound }))(t)
+	Equal(t, "the stop", Must(s.Press(Context(t), "Canvas/BuyBtn", copse.PressOptions{}))(t).Paused.Frames[0].Fn, "Shop.buy")
+}
+
+func TestFrozenNeighbours(t *testing.T) {
+	w, neighbours := newWindow(t), Serve(t, nil, Files{"index.html": "<title>Frozen</title>"})
+	freezer := newFreezer(t, neighbours)
 	neighbour := w.open(t, "/news.html")
 	navigate(t, neighbour, neighbours.URL)
-	freeze(t, neighbour.FrameContext(neighbour.TargetID), frozen)
+	freezer.freeze(t, neighbour.FrameContext(neighbour.TargetID))
 	game := w.open(t, "/")
 	w.expect(t, "beside a frozen tab", cdpclient.Choice{}, game)
 
@@ -139,13 +187,11 @@ func TestFrozenNeighbours(t *testing.T) {
 	defer cancel()
 	Refused(t, Err(w.Choose(brief, cdpclient.Choice{Match: "Frozen"}, bridge.Probe("auto"))), fault.NoTab, "does not answer")
 
-	evaluate(t, game, `new Promise(onload => document.body.append(Object.assign(document.createElement("iframe"), {onload, src: "`+neighbours.OtherOrigin()+`"})))`)
-	for _, document := range game.Contexts() {
-		if document.Origin == neighbours.OtherOrigin() {
-			freeze(t, document, frozen)
-		}
-	}
-	w.expect(t, "with a frozen advert in it", cdpclient.Choice{}, game)
+	freezer.freeze(t, embed(t, game, neighbours))
+	s := Must(copse.Connect(Context(t), copse.Options{BrowserURL: w.URL}))(t)
+	defer s.Close()
+	broke := Must(s.Break(Context(t), debugger.Spec{Kind: debugger.KindCall, Target: "Canvas/Mgr:Shop.buy"}, "Canvas/BuyBtn"))(t)
+	Equal(t, "with a frozen advert in it, the game stops", broke.Paused != nil, true)
 }
 
 func TestHiddenTabAnswersAndSaysSo(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/target"
@@ -32,94 +31,6 @@ type Tab struct {
 	// usable ends while a dialog or a crash keeps the page from answering.
 	usable context.Context
 	block  context.CancelCauseFunc
-}
-
-const joinTimeout = 10 * time.Second
-
-// Attach joins a tab and the frames that it has now.
-func (b *Browser) Attach(ctx context.Context, id string) (*Tab, error) {
-	return b.attach(ctx, id, joinTimeout)
-}
-
-// attach gives frames in other processes frameWait to join. One stuck frame does not cost the whole tab.
-func (b *Browser) attach(ctx context.Context, id string, frameWait time.Duration) (*Tab, error) {
-	framesDue := time.After(frameWait)
-	attached, err := b.session.Target.AttachToTarget(ctx, target.NewAttachToTargetArgs(target.ID(id)).SetFlatten(true))
-	if err != nil {
-		return nil, Explain(ctx, err)
-	}
-	tab := &Tab{Session: b.session.conn.session(string(attached.SessionID)), browser: b, Console: newConsole()}
-	if tab.Session == nil {
-		return nil, fault.New(fault.NoTab, "the tab was closed; open the game and connect again")
-	}
-	tab.usable, tab.block = context.WithCancelCause(tab.life)
-	if err := tab.join(ctx, tab.Session); err != nil {
-		tab.Detach()
-		return nil, err
-	}
-	for {
-		changed := tab.Changed()
-		tab.mu.Lock()
-		joining := tab.joining
-		tab.mu.Unlock()
-		if joining == 0 {
-			return tab, nil
-		}
-		select {
-		case <-changed:
-		case <-framesDue:
-			return tab, nil
-		case <-ctx.Done():
-			return tab, nil
-		}
-	}
-}
-
-func (t *Tab) join(ctx context.Context, s *Session) error {
-	s.events.Add(t.handle)
-	t.mu.Lock()
-	t.sessions = append(t.sessions, s)
-	preparations := slices.Clone(t.preparations)
-	t.mu.Unlock()
-	context.AfterFunc(s.life, func() {
-		t.mu.Lock()
-		t.sessions = slices.DeleteFunc(t.sessions, func(other *Session) bool { return other == s })
-		t.mu.Unlock()
-		t.dropContexts(func(c *Context) bool { return c.Session == s })
-	})
-	s.Post("Page.enable", nil)
-	s.Post("Target.setAutoAttach", target.NewSetAutoAttachArgs(true, true).SetFlatten(true))
-	errs := []error{s.Call(ctx, "Runtime.enable", nil, nil)}
-	for _, prepare := range preparations {
-		errs = append(errs, prepare(ctx, s))
-	}
-	return errors.Join(errs...)
-}
-
-// adopt prepares a new frame before it runs, and lets workers go.
-func (t *Tab) adopt(parent *Session, attached target.AttachedToTargetReply) {
-	child := t.conn.session(string(attached.SessionID))
-	if child == nil {
-		return
-	}
-	count := func(n int) {
-		t.mu.Lock()
-		t.joining += n
-		t.mu.Unlock()
-		t.changed.Signal()
-	}
-	count(1)
-	go func() {
-		defer count(-1)
-		if attached.TargetInfo.Type == "iframe" {
-			ctx, cancel := context.WithTimeout(child.life, joinTimeout)
-			defer cancel()
-			_ = t.join(ctx, child) // it fails when the frame is gone, and the frame must run in any case
-		} else {
-			defer parent.Post("Target.detachFromTarget", target.NewDetachFromTargetArgs().SetSessionID(attached.SessionID))
-		}
-		child.Post("Runtime.runIfWaitingForDebugger", nil)
-	}()
 }
 
 func (t *Tab) handle(event Event) {

@@ -68,6 +68,7 @@ type frame struct {
 
 // frames lists the tab's documents, each after its parent.
 func (p *Page) frames(ctx context.Context) ([]*frame, error) {
+	p.tab.AwaitFrames(ctx)
 	sessions := p.tab.Sessions()
 	bySession := make([][]page.Frame, len(sessions))
 	err := cdpclient.Each(sessions, func(s *cdpclient.Session) error {
