@@ -242,7 +242,7 @@ func TestAnAlertIsNamedAndCanBeAnswered(t *testing.T) {
 	for name, isReal := range map[string]bool{"press": false, "real press": true} {
 		t.Run(name, func(t *testing.T) {
 			f := openFaulty(t)
-			Refused(t, f.try("press", ops.Args{"ref": "Canvas/ask", "real": isReal}), fault.Dialog, "Sure?", "dialog accept")
+			Refused(t, f.try("press", ops.Args{"ref": "Canvas/ask", "real": isReal}), fault.Dialog, "may have run", "Sure?", "dialog accept")
 			Refused(t, f.try("press", ops.Args{"ref": "Canvas/ask"}), fault.Dialog)
 			Refused(t, f.try("call", method("ask")), fault.Dialog)
 			Refused(t, f.try("eval", ops.Args{"expr": "localStorage.runs++"}), fault.Dialog)

@@ -188,6 +188,9 @@ func (h *Host) run(ctx context.Context, op *Op, args json.RawMessage) (out any, 
 	if out, err = op.run(ctx, h, s, args); errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
+	if fault.Is(err, fault.Dialog) && !op.ReadOnly && op.Needs != NeedsTab {
+		err = fault.New(fault.Dialog, "%s had begun and may have run, so do not repeat it: %s", op.Name, fault.From(err).Message)
+	}
 	// A tab that closes ends its documents first, which looks like a navigation.
 	if fault.Is(err, fault.Interrupted) {
 		if _, gone := s.Tab.Info(context.WithoutCancel(ctx)); gone != nil && s.Tab.Life().Err() != nil {
