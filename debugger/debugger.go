@@ -46,6 +46,9 @@ type Debugger struct {
 	spent atomic.Pointer[Breakpoint]
 	// skipping says for each session whether V8 passes through the engine's scripts.
 	skipping sync.Map
+	// haltsAtThrows says for each session what V8 has been told, and throwing orders the telling.
+	haltsAtThrows sync.Map
+	throwing      sync.Mutex
 
 	// syncing orders the exchanges with the page about breakpoints. It is held across calls into the page.
 	syncing sync.Mutex
@@ -141,11 +144,16 @@ func (d *Debugger) prepare(ctx context.Context, s *cdpclient.Session) error {
 	context.AfterFunc(s.Life(), func() {
 		d.resumed(s)
 		d.skipping.Delete(s)
+		d.haltsAtThrows.Delete(s)
 	})
 	d.syncing.Lock()
 	defer d.syncing.Unlock()
 	if err := d.configure(ctx, s); err != nil {
 		return err
+	}
+	// A frame that was slow to join has a document already, which no boot script reaches.
+	if len(d.List()) > 0 && d.tab.FrameContext(s.TargetID) != nil {
+		d.applyLater()
 	}
 	return d.placeLinesByURL(ctx)
 }

@@ -58,5 +58,5 @@ func (d *Debugger) stopOnEntry(ctx context.Context, r report) {
 		return
 	}
 	code := d.hitsCall("hit", "{"+check{}.fields(b.ID)[0]+"}")
-	_ = d.pass(ctx, enteringKey(b.ID), passing{term{spotIn(bound.site.script, bound.site.entry), code}, r.Error}) // it fails only if the document is gone
+	_ = d.pass(ctx, enteringKey(b.ID), passing{[]term{{spotIn(bound.site.script, bound.site.entry), code}}, r.Error}) // it fails only if the document is gone
 }

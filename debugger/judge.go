@@ -9,7 +9,6 @@ import (
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
 )
 
 // mapBudget is how long a halt waits for source maps before it goes on without them.
@@ -43,14 +42,14 @@ func (d *Debugger) judge(h *halt) {
 	for _, r := range d.takeReports(h.session) {
 		d.weighReport(ctx, h, r, &v)
 	}
-	if h.isThrow() {
-		v.ours = true
-		d.weighException(ctx, h, &v)
-	}
-
 	d.mu.Lock()
 	active, wanted := d.run.step, d.run.wantsPause
 	d.mu.Unlock()
+	if h.isThrow() {
+		v.ours = true
+		d.weighThrow(ctx, h, active, &v)
+		d.watchThrows(h.session) // a step that is over may have left it on
+	}
 	switch {
 	case v.Reason != "":
 	case wanted == "pause":
@@ -162,34 +161,6 @@ func (d *Debugger) weighChange(ctx context.Context, h *halt, r report, v *verdic
 	if d.check(ctx, h, b, call, wrap, v, "change") {
 		v.Change = &r.Change
 		h.calls = calls[writer:]
-	}
-}
-
-func (d *Debugger) weighException(ctx context.Context, h *halt, v *verdict) {
-	var thrown struct {
-		runtime.RemoteObject
-		Uncaught bool `json:"uncaught"`
-	}
-	if jsonx.Unmarshal(h.Data, &thrown) != nil {
-		return
-	}
-	d.tracer.noteThrow(thrown.RemoteObject)
-	b := d.findKind(KindException)
-	if b == nil {
-		return
-	}
-	calls := slices.DeleteFunc(slices.Clone(d.callsOf(ctx, h)), frames.Call.IsOurs)
-	first := slices.IndexFunc(calls, frames.Call.IsGames)
-	if first < 0 {
-		return
-	}
-	// Cocos catches and logs what update and onLoad throw, and to the game that is uncaught all the same.
-	gameCatches := slices.ContainsFunc(calls, func(c frames.Call) bool {
-		return !c.Skipped && !c.Unmapped && c.Func != nil && c.Func.Catches(c.Script.Offset(c.Code, c.At))
-	})
-	uncaught := thrown.Uncaught || h.Reason == "exception" && first == 0 && !gameCatches
-	if (uncaught || b.Target == "all" && first == 0) && d.check(ctx, h, b, calls[first], func(code string) string { return code }, v, "exception") {
-		v.exception = &thrown.RemoteObject
 	}
 }
 

@@ -52,21 +52,20 @@ func (d *Debugger) revive(s *cdpclient.Session) {
 // endStepIfUnwound follows an uncaught exception. It runs on the connection's reader.
 func (d *Debugger) endStepIfUnwound(session *cdpclient.Session) {
 	d.mu.Lock()
-	s := d.run.step
-	d.mu.Unlock()
-	if s == nil || s.session != session || s.kind == stepAny {
-		return
+	defer d.mu.Unlock()
+	// An idle page may be one that awaits.
+	if s := d.run.step; s != nil && s.session == session && s.kind != stepAny && !mayAwait(s.from) {
+		go d.endWhenIdle(s)
 	}
-	if fn := s.from.Func; fn != nil && (fn.Async || fn.Generator || fn.IsMachine()) {
-		return // an idle page may be one that awaits
+}
+
+// endWhenIdle ends a step that turns out to have lost its stack.
+func (d *Debugger) endWhenIdle(s *step) {
+	ctx, cancel := context.WithTimeout(s.session.Life(), backgroundTimeout)
+	defer cancel()
+	if d.idlesUnder(ctx, s) {
+		d.endUnwound(ctx, s)
 	}
-	go func() {
-		ctx, cancel := context.WithTimeout(session.Life(), backgroundTimeout)
-		defer cancel()
-		if d.idlesUnder(ctx, s) {
-			d.endUnwound(ctx, s)
-		}
-	}()
 }
 
 // idlesUnder reports whether the page comes to rest while a step is still under way. If the
@@ -99,6 +98,7 @@ func (d *Debugger) endUnwound(ctx context.Context, s *step) {
 	if !isUnderWay {
 		return
 	}
+	d.dropPassing(ctx, s)
 	d.nudge(s.session)
 	_, _ = s.session.Runtime.Evaluate(ctx, runtime.NewEvaluateArgs("0")) // gives the pause a place; failing that, the game does
 	d.mu.Lock()

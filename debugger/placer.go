@@ -57,7 +57,6 @@ type settings struct {
 	specs           string
 	bootScript      page.ScriptIdentifier
 	instrumentation debugger.BreakpointID
-	exceptions      string
 }
 
 // placer mirrors what V8 holds. Debugger.syncing guards settings, and Debugger.placing the rest.
@@ -69,7 +68,7 @@ type placer struct {
 }
 
 type passing struct {
-	term
+	terms []term
 	// conditionError is what the wrapper's test threw.
 	conditionError string
 }
@@ -130,17 +129,10 @@ func (d *Debugger) configure(ctx context.Context, s *cdpclient.Session) error {
 	maps.DeleteFunc(d.placer.settings, func(s *cdpclient.Session, _ *settings) bool { return s.Life().Err() != nil })
 	have := d.placer.settings[s]
 	if have == nil {
-		have = &settings{exceptions: "none"}
+		have = &settings{}
 		d.placer.settings[s] = have
 	}
-	exceptions := "none"
-	if d.findKind(KindException) != nil || d.findKind(KindTrace) != nil {
-		exceptions = "all" // what the game itself leaves uncaught is for the judge to say
-	}
-	if exceptions != have.exceptions {
-		have.exceptions = exceptions
-		s.Post("Debugger.setPauseOnExceptions", debugger.NewSetPauseOnExceptionsArgs(exceptions))
-	}
+	d.watchThrows(s)
 
 	switch hasLines := len(d.active((*breakpoint).isLine)) > 0; {
 	case hasLines && have.instrumentation == "":
@@ -191,7 +183,7 @@ func (d *Debugger) conditions() map[spot]string {
 		}
 	}
 	for _, each := range d.placer.passing {
-		terms = append(terms, each.term)
+		terms = append(terms, each.terms...)
 	}
 	codes := map[spot][]string{}
 	for _, each := range terms {
@@ -271,7 +263,7 @@ func (d *Debugger) bindingOf(b *breakpoint, key any) *binding {
 	return b.bindings[key]
 }
 
-// pass adds a passing term.
+// pass adds passing terms.
 func (d *Debugger) pass(ctx context.Context, key any, brief passing) error {
 	d.placing.Lock()
 	d.placer.passing[key] = brief
@@ -279,7 +271,7 @@ func (d *Debugger) pass(ctx context.Context, key any, brief passing) error {
 	return d.reconcile(ctx)
 }
 
-// dropPassing takes it away again, if it is there.
+// dropPassing takes them away again, if they are there.
 func (d *Debugger) dropPassing(ctx context.Context, key any) (was passing, ok bool) {
 	d.placing.Lock()
 	was, ok = d.placer.passing[key]

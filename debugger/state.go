@@ -256,6 +256,7 @@ func (d *Debugger) resumeFrom(ctx context.Context, pause *Pause) error {
 			agent.Tell("release")
 		}
 	}
+	d.watchThrows(pause.halt.session)
 	pause.halt.session.Post("Debugger.resume", nil)
 	return d.await(ctx, func() bool { return pause.halt.life.Err() != nil })
 }

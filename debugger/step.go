@@ -42,7 +42,7 @@ type step struct {
 	// row is the generated code of the line that it started on.
 	row      []sourcemap.Range
 	returned *runtime.RemoteObject
-	// awaiting is set while a compiled async function is suspended.
+	// awaiting is set while the game runs until that frame goes on, as when a compiled async function is suspended.
 	awaiting bool
 	hops     int
 	start    *halt
@@ -76,9 +76,12 @@ func (d *Debugger) Step(ctx context.Context, kind StepKind, engine bool) (*Pause
 		return nil, err
 	}
 	d.skipEngine(ctx, h, !s.engine)
+	d.watchThrows(h.session)
 	switch {
 	case s.kind == stepAny:
 		h.session.Post("Debugger.stepInto", nil)
+	case h.isThrow() && len(unwound(pause.stop.Calls)) > 0:
+		d.stepFromThrow(ctx, h, s, unwound(pause.stop.Calls))
 	case len(h.CallFrames) > s.depth:
 		h.session.Post("Debugger.stepOut", nil)
 	default:
@@ -144,6 +147,12 @@ func sameFunction(a, b debugger.CallFrame) bool {
 		a.FunctionLocation.ScriptID == b.FunctionLocation.ScriptID && frames.At(*a.FunctionLocation) == frames.At(*b.FunctionLocation)
 }
 
+// isOnStackOf reports whether the frame that the step started in is on a halt's stack.
+func (s *step) isOnStackOf(h *halt) bool {
+	depth := len(h.CallFrames)
+	return depth >= s.depth && s.depth > 0 && sameFunction(h.CallFrames[depth-s.depth], s.from.CallFrame)
+}
+
 func (s *step) isOnRow(ctx context.Context, at frames.Position) bool {
 	at = s.from.Script.FirstToRun(ctx, at)
 	return slices.ContainsFunc(s.row, func(r sourcemap.Range) bool { return r.Start.Compare(at) <= 0 && at.Compare(r.End) < 0 })
@@ -164,7 +173,7 @@ func (d *Debugger) continueStep(ctx context.Context, h *halt, s *step, v *verdic
 		return false
 	}
 	top := calls[0]
-	if s.hops++; s.awaiting && sameFunction(top.CallFrame, s.from.CallFrame) {
+	if s.hops++; s.awaiting && !h.isThrow() && sameFunction(top.CallFrame, s.from.CallFrame) {
 		s.awaiting, s.depth, v.ours = false, depth, false
 		d.dropPassing(ctx, s)
 	}
@@ -172,13 +181,15 @@ func (d *Debugger) continueStep(ctx context.Context, h *halt, s *step, v *verdic
 	if !v.ours && depth < s.depth && sameFunction(top.CallFrame, s.from.CallFrame) && s.from.Func != nil && (s.from.Func.Async || s.from.Func.Generator) {
 		s.depth = depth
 	}
-	isBelow := depth >= s.depth && s.depth > 0 && sameFunction(h.CallFrames[depth-s.depth], s.from.CallFrame)
+	isBelow := s.isOnStackOf(h)
 	isHome, isMachine := isBelow && depth == s.depth, top.Func != nil && top.Func.IsMachine()
 	switch {
 	case s.awaiting, v.ours && !isBelow && s.kind != stepAny && s.returned == nil:
 		h.session.Post("Debugger.resume", nil)
 	case s.hops > maxHops:
 		stop = true
+	case isBelow && h.isThrow():
+		d.stepPastThrow(ctx, h, s)
 	case isBelow && !isHome && s.kind != StepInto:
 		h.session.Post("Debugger.stepOut", nil)
 	case isHome && top.ReturnValue != nil && s.kind != StepOut && !top.Glue && !isMachine && !s.canReturn(h):
@@ -284,7 +295,7 @@ func (d *Debugger) awaitMachine(ctx context.Context, s *step, top frames.Call) b
 		return false
 	}
 	d.game.KeepLease()
-	s.awaiting = d.pass(ctx, s, passing{term: term{spotIn(top.Script, head), "(" + awaited + "===" + params[0] + ")"}}) == nil
+	s.awaiting = d.pass(ctx, s, passing{terms: []term{{spotIn(top.Script, head), "(" + awaited + "===" + params[0] + ")"}}}) == nil
 	return s.awaiting
 }
 

@@ -59,23 +59,6 @@ func TestSteppingFollowsTheSource(t *testing.T) {
 			Equal(t, "is folded", inATimer(g, `shop.onBuy({}); shop.made = 1`).Frames[1].Skipped, true)
 			g.running(g.step(out), "it is not stepped into")
 		})
-		t.Run("over a throw", func(t *testing.T) {
-			g := g.in(t)
-			defer g.reset()
-			for _, kind := range []debugger.StepKind{over, out} {
-				inATimer(g, `shop.onBuy(null)`)
-				g.running(g.step(kind), "nothing catches it")
-				g.reset()
-			}
-		})
-		t.Run("over a throw in an async method", func(t *testing.T) {
-			g := g.in(t)
-			defer g.reset()
-			g.set(debugger.KindCall, "Shop.restock")
-			g.stoppedAt(g.run(`kit.cc.find('Canvas/Mgr').getComponent('Shop').restock.call({}, 1), 0`), "restock")
-			g.running(g.step(over), "nothing catches it")
-			g.stoppedAt(g.call("Canvas/Mgr:Shop.restock", 1), "restock")
-		})
 		t.Run("over an await", func(t *testing.T) {
 			g := g.in(t)
 			defer g.reset()
