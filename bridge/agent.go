@@ -43,7 +43,10 @@ func (g *Game) agentSource(specs any) string {
 func (g *Game) AgentURL() string { return AgentURL + "/" + g.Name }
 
 // BootScript starts the agent in a new document, to bind the breakpoints in specs as the game boots.
-func (g *Game) BootScript(specs any) string { return g.agentSource(specs) }
+func (g *Game) BootScript(specs any) string {
+	g.boots.Store(true)
+	return g.agentSource(specs)
+}
 
 // Agent is the product's code in one document.
 type Agent struct {
@@ -60,7 +63,7 @@ func (g *Game) Agent(ctx context.Context, document *cdpclient.Context) (*Agent, 
 		return agent, nil
 	}
 	sources := []string{g.agentSource(nil)}
-	if g.IsLeased() {
+	if g.boots.Load() {
 		sources = []string{"window." + g.Name + callScript, sources[0]} // the boot script may have installed it
 	}
 	var object runtime.RemoteObject

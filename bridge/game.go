@@ -33,7 +33,9 @@ type Game struct {
 	// waitedFor is the top document in which Document has stopped waiting for a scene.
 	waitedFor atomic.Pointer[cdpclient.Context]
 	leased    atomic.Bool
-	groups    atomic.Int64
+	// boots is set once new documents may start an agent by themselves.
+	boots  atomic.Bool
+	groups atomic.Int64
 
 	mu      sync.Mutex
 	agents  map[*cdpclient.Context]*Agent

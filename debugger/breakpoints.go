@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
@@ -154,7 +155,11 @@ func (d *Debugger) Set(ctx context.Context, spec Spec) (Breakpoint, error) {
 func (d *Debugger) Restore(ctx context.Context, spec Spec) (Breakpoint, error) {
 	b, err := newBreakpoint(spec)
 	if err == nil {
+		// The game is found, and its agent sent, while V8 is busy switching its debugger on.
+		var finding sync.WaitGroup
+		finding.Go(d.game.KeepLease)
 		err = d.Engage(ctx)
+		finding.Wait()
 	}
 	if err != nil {
 		return Breakpoint{}, err
