@@ -88,7 +88,7 @@ func (s *Session) findSource(ctx context.Context, query SourceQuery) (source fra
 	}
 	matches, err := frames.Match(sources, query.File)
 	if err != nil {
-		return source, at, err
+		return source, at, s.Debugger.Scripts.WithMapProblem(ctx, err)
 	}
 	return matches[len(matches)-1], frames.Place{Line: query.Line, Col: query.Col}, nil
 }
@@ -109,6 +109,8 @@ type SourceFile struct {
 	// Original says that it comes from a source map.
 	Original bool `json:"original,omitzero"`
 	Skipped  bool `json:"skipped,omitzero"`
+	// Problem says why a script's source map did not load.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Sources lists the loaded files, originals first.
@@ -117,10 +119,15 @@ func (s *Session) Sources(ctx context.Context) ([]SourceFile, error) {
 	seen := map[string]bool{}
 	var files []SourceFile
 	for _, source := range sources {
-		if !seen[source.Path] {
-			seen[source.Path] = true
-			files = append(files, SourceFile{source.Path, source.Index >= 0, source.Skipped})
+		if seen[source.Path] {
+			continue
 		}
+		seen[source.Path] = true
+		file := SourceFile{File: source.Path, Original: source.Index >= 0, Skipped: source.Skipped}
+		if problem := source.Script.MapProblem(ctx); problem != nil {
+			file.Problem = problem.Error()
+		}
+		files = append(files, file)
 	}
 	return files, err
 }

@@ -39,10 +39,18 @@ func TestAMessagePastTheLimitIsRefusedUnread(t *testing.T) {
 func TestAResourcePastItsLimitIsRefused(t *testing.T) {
 	const limit = 1 << 20
 	site := Serve(t, nil, Files{"index.html": "", "at.map": strings.Repeat("x", limit), "past.map": strings.Repeat("x", limit+1)})
+	site.SetGate(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/unsized.map" {
+			_, _ = w.Write(make([]byte, limit+1))
+		}
+		return r.URL.Path != "/unsized.map"
+	})
 	tab := SharedChrome(t).Open(t, site.URL+"/")
 	document := tab.FrameContext(tab.TargetID)
 	Equal(t, "at the limit", len(Must(document.Load(Context(t), site.URL+"/at.map", limit))(t)), limit)
-	Refused(t, Err(document.Load(Context(t), site.URL+"/past.map", limit)), fault.TooLarge, "1 MB")
+	for _, name := range []string{"/past.map", "/unsized.map"} {
+		Refused(t, Err(document.Load(Context(t), site.URL+name, limit)), fault.TooLarge, "1 MB")
+	}
 }
 
 func TestTheConsoleKeepsItsLatestLines(t *testing.T) {

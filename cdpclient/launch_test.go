@@ -49,6 +49,14 @@ func TestLaunchFailures(t *testing.T) {
 	Equal(t, "profiles left behind", profiles(), nil)
 }
 
+func TestAMessagePastTheLimitIsRefusedOnThePipe(t *testing.T) {
+	const awaitRequest = "dd bs=4096 count=1 <&3 >/dev/null\n"
+	endless := fakeChrome(t, awaitRequest+`printf '{"id":1,"result":{}}\0' >&4`+"\n"+awaitRequest+"exec yes >&4")
+	browser := Must(cdpclient.Launch(Context(t), cdpclient.LaunchOptions{Chrome: endless}))(t)
+	defer browser.Close()
+	Refused(t, Err(browser.Tabs(Context(t))), fault.TooLarge, "256 MB")
+}
+
 func TestLaunchRemovesItsProfile(t *testing.T) {
 	profiles := ownTempDir(t)
 	browser := Must(cdpclient.Launch(Context(t), cdpclient.LaunchOptions{}))(t)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
@@ -27,6 +29,12 @@ func (c *Context) Load(ctx context.Context, address string, limit int) ([]byte, 
 	}
 	stream := io.StreamHandle(loaded.Resource.Stream)
 	defer c.Session.Post("IO.close", io.NewCloseArgs(stream))
+	tooLarge := fault.New(fault.TooLarge, "it is larger than %d MB", limit>>20)
+	for name, value := range loaded.Resource.Headers {
+		if size, _ := strconv.Atoi(fmt.Sprint(value)); size > limit && strings.EqualFold(name, "Content-Length") {
+			return nil, tooLarge
+		}
+	}
 	var content []byte
 	for {
 		var chunk io.ReadReply
@@ -39,7 +47,7 @@ func (c *Context) Load(ctx context.Context, address string, limit int) ([]byte, 
 			return nil, err
 		}
 		if len(content) > limit {
-			return nil, fault.New(fault.TooLarge, "it is larger than %d MB", limit>>20)
+			return nil, tooLarge
 		}
 		if chunk.EOF {
 			return content, nil

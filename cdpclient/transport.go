@@ -2,6 +2,7 @@ package cdpclient
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -88,14 +89,14 @@ type pipe struct {
 }
 
 func (p pipe) read() ([]byte, error) {
-	var data []byte
+	var data bytes.Buffer
 	for {
 		chunk, err := p.reader.ReadSlice(0)
-		data = append(data, chunk...)
+		data.Write(chunk)
 		switch {
 		case err == nil:
-			return data[:len(data)-1], nil
-		case len(data) > MaxMessageSize:
+			return data.Bytes()[:data.Len()-1], nil
+		case data.Len() > MaxMessageSize:
 			return nil, errMessageSize
 		case errors.Is(err, io.EOF):
 			return nil, errors.New("it exited")

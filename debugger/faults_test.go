@@ -59,6 +59,22 @@ func TestAMapReadsNothingButThePagesOwnServer(t *testing.T) {
 	Equal(t, "requests to the other server", requests.Load(), 0)
 }
 
+func TestAMapThatDoesNotLoadIsNamedWithTheCause(t *testing.T) {
+	for cause, content := range map[string]string{"larger than 200 MB": strings.Repeat(" ", frames.MaxMapSize+1), "status 404": ""} {
+		files := Files{"index.html": `<script src="a.js"></script>`, "a.js": "window.kept = () => {};\n//# sourceMappingURL=a.map"}
+		if content != "" {
+			files["a.map"] = content
+		}
+		tab := SharedChrome(t).Open(t, Serve(t, nil, files).URL+"/")
+		tab.Await(t, "window.kept")
+		s, ctx := tab.Connect(t), Context(t)
+		listed := Must(s.Sources(ctx))(t)[0]
+		Equal(t, listed.Problem, []any{listed.File, strings.Contains(listed.Problem, cause)}, []any{"a.js", true})
+		Refused(t, Err(s.Source(ctx, copse.SourceQuery{File: "A.ts"})), fault.NotFound, cause)
+		Refused(t, Must(s.Debugger.Set(ctx, debugger.Spec{Kind: line, Target: "A.ts:1"}))(t).Pending, fault.NotFound, cause)
+	}
+}
+
 func TestNamesStayTextInTheCodeOfBreakpoints(t *testing.T) {
 	const planted = "window.ran=1"
 	names := []string{`"+(` + planted + `)+"`, `'+(` + planted + `)+'`, "`${" + planted + "}`", "*/" + planted + "/*", "\u2028" + planted + "\n//", `\`}

@@ -92,33 +92,17 @@ func (d *Debugger) bindLines(ctx context.Context) {
 		if b.URLRegex {
 			matches, err = nil, fault.New(fault.NotFound, "no loaded script's URL matches %s", b.line.file)
 		}
-		if fault.Is(err, fault.NotFound) {
-			err = d.withMapProblem(ctx, fault.From(err))
-		}
 		if err == nil && matches[0].Index < 0 {
 			err = fault.New(fault.Unsupported, "%s has no code at or after line %d", matches[0].Path, b.line.line)
 		}
 		if err != nil {
-			d.setProblem(b, err)
+			d.setProblem(b, d.Scripts.WithMapProblem(ctx, err))
 			continue
 		}
 		for _, source := range matches {
 			d.bindSource(ctx, b, source)
 		}
 	}
-}
-
-// withMapProblem adds the likely cause of a missing source.
-func (d *Debugger) withMapProblem(ctx context.Context, missing *fault.Error) error {
-	for _, script := range d.Scripts.All() {
-		if script.IsEngine() {
-			continue
-		}
-		if _, err := script.Map(ctx); err != nil {
-			return fault.New(missing.Reason, "%s; %v", missing.Message, err).Suggest(missing.Suggestions...)
-		}
-	}
-	return missing
 }
 
 func (d *Debugger) setProblem(b *breakpoint, err error) {

@@ -19,21 +19,23 @@ import (
 // MaxMapSize bounds a source map, and a source that a map names.
 const MaxMapSize = 200 << 20
 
-// Map is the script's source map. It is nil, with no error, for a script that names none.
-func (s *Script) Map(ctx context.Context) (*sourcemap.Map, error) {
-	if s.mapURL == "" {
+// gameMap is the script's source map, or nil. It leaves the engine's maps alone: they are huge, and often named but missing.
+func (s *Script) gameMap(ctx context.Context) *sourcemap.Map {
+	loaded, _ := s.mapOrProblem(ctx) // without it, positions are the script's own, and MapProblem says why
+	return loaded
+}
+
+// MapProblem says why the map that a script of the game's names did not load.
+func (s *Script) MapProblem(ctx context.Context) error {
+	_, err := s.mapOrProblem(ctx)
+	return err
+}
+
+func (s *Script) mapOrProblem(ctx context.Context) (*sourcemap.Map, error) {
+	if s.isEngine || s.mapURL == "" {
 		return nil, nil
 	}
 	return s.sourceMap.get(ctx, s.Context.Life(), s.loadMap)
-}
-
-// gameMap leaves the engine's maps alone: they are huge, and often named but missing.
-func (s *Script) gameMap(ctx context.Context) *sourcemap.Map {
-	if s.isEngine {
-		return nil
-	}
-	loaded, _ := s.Map(ctx) // without it, positions are the script's own, and Map says why
-	return loaded
 }
 
 func (s *Script) loadMap(ctx context.Context) (*sourcemap.Map, error) {

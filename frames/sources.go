@@ -81,6 +81,20 @@ func Match(sources []Source, name string) ([]Source, error) {
 	}
 }
 
+// WithMapProblem adds the likely cause to an error that says that a source is missing.
+func (s *Scripts) WithMapProblem(ctx context.Context, err error) error {
+	if !fault.Is(err, fault.NotFound) {
+		return err
+	}
+	missing := fault.From(err)
+	for _, script := range s.All() {
+		if problem := script.MapProblem(ctx); problem != nil {
+			return fault.New(missing.Reason, "%s; %v", missing.Message, problem).Suggest(missing.Suggestions...)
+		}
+	}
+	return missing
+}
+
 func distinctPaths(sources []Source) (paths []string) {
 	for _, source := range sources {
 		paths = append(paths, source.Path)

@@ -162,6 +162,7 @@ func readPauseOps() []*Op {
 			each("no scripts", func(w *text, file copse.SourceFile) {
 				w.when(file.Skipped, "%s  (engine)", file.File)
 				w.when(!file.Skipped, "%s", file.File)
+				w.when(file.Problem != "", "  %s", file.Problem)
 			})),
 	}
 }
