@@ -12,9 +12,10 @@ demo: build
 	bin/copse-debug demo $(ARGS)
 
 # One package at a time, since browsers that compete for cores miss their deadlines.
+# No result is cached, since Go cannot see that the browser or the built command has changed.
 test:
 	@sh scripts/install-missing.sh browser node tmux cc packages
-	CGO_ENABLED=1 go test -race -p 1 -timeout 20m ./...
+	CGO_ENABLED=1 go test -race -count 1 -p 1 -timeout 20m ./...
 
 bench:
 	@sh scripts/install-missing.sh browser node packages
