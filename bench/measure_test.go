@@ -25,7 +25,8 @@ func timed(work func()) lap {
 
 // race runs the laps in turn, so that they share the machine's moods, and returns their medians in milliseconds.
 func race(b *testing.B, laps ...lap) (medians []float64) {
-	const minRounds = 5
+	const minRounds, minDuel = 5, 4 * time.Second
+	start := time.Now()
 	times := make([][]time.Duration, len(laps))
 	round := func() {
 		for i, run := range laps {
@@ -35,7 +36,8 @@ func race(b *testing.B, laps ...lap) (medians []float64) {
 	for b.Loop() {
 		round()
 	}
-	for len(times[0]) < minRounds {
+	// Two laps make a ratio that a goal hangs on, so they get more rounds.
+	for len(times[0]) < minRounds || len(laps) == 2 && time.Since(start) < minDuel {
 		round()
 	}
 	for _, each := range times {

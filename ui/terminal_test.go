@@ -84,7 +84,7 @@ func (term *terminal) Show() {
 			if attributes&tcell.AttrReverse != 0 {
 				highlighted.WriteString(cell)
 			}
-			x += cells
+			x += max(cells, 1) // a cell that a resize has just cut off has no width
 		}
 		text.WriteByte('\n')
 		highlighted.WriteByte('\n')
