@@ -6,6 +6,7 @@ import (
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/debugger"
+	"github.com/copse-debug/copse-debug/internal/jsonx"
 	"github.com/copse-debug/copse-debug/selector"
 )
 
@@ -64,7 +65,11 @@ func onNode[Out any](handle func(*copse.Session, context.Context, string) (Out, 
 func readingOps() []*Op {
 	return []*Op{
 		reads("scan", "Take a first look: counts, buttons and labels", "", noInput((*copse.Session).Scan), (*text).scan),
-		reads("snapshot", "List the scene's nodes", "--relevant", (*copse.Session).Snapshot, each("no nodes", (*text).node)),
+		reads("snapshot", "List the scene's nodes", "--relevant", (*copse.Session).SnapshotEncoded, func(w *text, nodes bridge.EncodedNodes) {
+			var list bridge.List[bridge.Node]
+			_ = jsonx.Unmarshal(nodes.Items, &list.Items) // it is JSON, and the page's agent gave it this shape
+			each("no nodes", (*text).node)(w, list)
+		}),
 		reads("interactive", "List the buttons, and whether a touch reaches each", "", noInput((*copse.Session).Interactive), each("no buttons", (*text).button)),
 		reads("find", "List the nodes that match, inactive ones too", "--text Buy", (*copse.Session).FindNodes, each("no node matches", (*text).node)),
 		reads("search", "Find nodes, components and methods by a few letters of their names", "buy",

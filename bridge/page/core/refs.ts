@@ -64,6 +64,8 @@ export class Refs {
   /** Undefined for the root, and for a node outside the scene. */
   find(node: SceneNode): string | undefined {
     const { tree, known } = this;
+    const named = known.get(node);
+    if (named !== undefined) return named;
     const root = tree.root();
     const unnamedParents: SceneNode[] = [];
     for (let at = node; at !== root && !known.has(at); ) {

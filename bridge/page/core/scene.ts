@@ -92,7 +92,8 @@ export function snapshot(engine: Engine, options: SnapshotOptions = {}) {
     if (!found && options.relevant) return;
     const item: Descriptor = found ? { ref: refs.of(node), ...found } : { ref: refs.of(node) };
     if (!shown) item.active = false;
-    if (options.components) item.components = engine.components(node).map((part) => componentName(engine, node, part));
+    const parts = options.components && engine.components(node);
+    if (parts && parts.length > 0) item.components = parts.map((part) => componentName(engine, node, part));
     items.push(item);
   });
   return { items };
