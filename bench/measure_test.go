@@ -25,7 +25,6 @@ func timed(work func()) lap {
 
 // race runs the laps in turn, so that they share the machine's moods, and returns their medians in milliseconds.
 func race(b *testing.B, laps ...lap) (medians []float64) {
-	const minRounds, minDuel = 5, 4 * time.Second
 	start := time.Now()
 	times := make([][]time.Duration, len(laps))
 	round := func() {
@@ -36,8 +35,7 @@ func race(b *testing.B, laps ...lap) (medians []float64) {
 	for b.Loop() {
 		round()
 	}
-	// Two laps make a ratio that a goal hangs on, so they get more rounds.
-	for len(times[0]) < minRounds || len(laps) == 2 && time.Since(start) < minDuel {
+	for needsMore(len(laps), len(times[0]), time.Since(start)) {
 		round()
 	}
 	for _, each := range times {
@@ -47,6 +45,11 @@ func race(b *testing.B, laps ...lap) (medians []float64) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(medians[0], "ms")
 	return medians
+}
+
+// needsMore gives a pair of laps more rounds, since a goal hangs on their ratio.
+func needsMore(laps, rounds int, spent time.Duration) bool {
+	return rounds < 5 || laps == 2 && (spent < 4*time.Second || rounds < 15 && spent < time.Minute)
 }
 
 func invoke(b *testing.B, client ops.Client, op string, args ops.Args) {

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -140,14 +139,8 @@ func TestASlowVisibleGameIsNotPassedOverForAHiddenOne(t *testing.T) {
 	awaitHidden(t, hidden)
 	awaitLoad(t, visible)
 	freezer.freeze(t, visible.FrameContext(visible.TargetID))
-	var probes atomic.Int32
-	chosen := Must(w.Choose(Context(t), cdpclient.Choice{}, func(ctx context.Context, tab *cdpclient.Tab) (string, bool, error) {
-		if probes.Add(1) == 1 {
-			context.AfterFunc(ctx, freezer.thaw) // when the first round is over
-		}
-		return bridge.Probe("auto")(ctx, tab)
-	}))(t)
-	Equal(t, "the chosen tab", chosen.TargetID, visible.TargetID)
+	time.AfterFunc(cdpclient.ProbeTimeout*3/2, freezer.thaw) // too late for the first round
+	w.expect(t, "the visible game", cdpclient.Choice{}, visible)
 }
 
 func TestAGameInAFrameThatIsSlowToAnswerGetsItsBreakpoints(t *testing.T) {
