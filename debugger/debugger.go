@@ -40,6 +40,8 @@ type Debugger struct {
 	binding sync.Once
 	changed notify.Change
 	tracer  *tracer
+	// background counts the work that inBackground has yet to finish.
+	background atomic.Int32
 	// doomed are the documents that a navigation is about to replace.
 	doomed atomic.Pointer[[]*cdpclient.Context]
 	// spent is the last breakpoint that removed itself.
@@ -198,13 +200,23 @@ func (d *Debugger) handle(event cdpclient.Event) {
 
 // inBackground runs work with syncing held, without making the caller wait.
 func (d *Debugger) inBackground(work func(context.Context)) {
+	d.background.Add(1)
 	go func() {
+		defer d.changed.Signal()
+		defer d.background.Add(-1)
 		ctx, cancel := context.WithTimeout(d.tab.Life(), backgroundTimeout)
 		defer cancel()
 		d.syncing.Lock()
 		defer d.syncing.Unlock()
 		work(ctx)
 	}()
+}
+
+// awaitBackground goes before a step, which V8 loses if a breakpoint in its function is removed meanwhile.
+func (d *Debugger) awaitBackground(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, mapBudget)
+	defer cancel()
+	_ = d.await(ctx, func() bool { return d.background.Load() == 0 }) // a slow map does not keep the user from stepping
 }
 
 func (d *Debugger) pages(ctx context.Context, document *cdpclient.Context) (frames.Page, error) {

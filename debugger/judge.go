@@ -68,8 +68,8 @@ func (d *Debugger) judge(h *halt) {
 		h.session.Post("Debugger.resume", nil)
 		return
 	}
-	d.show(ctx, h, &v)
 	d.endStep(ctx, active)
+	d.show(ctx, h, &v)
 }
 
 // callsOf reads the halt's frames, once. Only the halt's judge may call it before the pause is published.

@@ -209,10 +209,9 @@ func (d *Debugger) reconcile(ctx context.Context) error {
 	d.placing.Lock()
 	defer d.placing.Unlock()
 	wanted := d.conditions()
-	for at, have := range d.placer.placed {
+	for at := range d.placer.placed {
 		if _, ok := wanted[at]; !ok {
-			at.session.Post("Debugger.removeBreakpoint", debugger.NewRemoveBreakpointArgs(have.id))
-			delete(d.placer.placed, at)
+			d.displace(ctx, at)
 		}
 	}
 	var errs []error
@@ -228,6 +227,14 @@ func (d *Debugger) reconcile(ctx context.Context) error {
 		errs = append(errs, cdpclient.Explain(ctx, d.place(ctx, at, condition)))
 	}
 	return errors.Join(errs...)
+}
+
+// displace waits for V8's answer, because a step that overtook the removal would be lost to it.
+func (d *Debugger) displace(ctx context.Context, at spot) {
+	ctx, release := d.tab.Guard(ctx)
+	defer release()
+	_ = at.session.Call(ctx, "Debugger.removeBreakpoint", debugger.NewRemoveBreakpointArgs(d.placer.placed[at].id), nil) // it has been sent in any case
+	delete(d.placer.placed, at)
 }
 
 func (d *Debugger) place(ctx context.Context, at spot, condition string) error {

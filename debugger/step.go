@@ -63,6 +63,7 @@ func (d *Debugger) Step(ctx context.Context, kind StepKind, engine bool) (*Pause
 	if err != nil {
 		return nil, err
 	}
+	d.awaitBackground(ctx)
 	h := pause.halt
 	s := &step{kind: stepAny, session: h.session, start: h, engine: engine}
 	// Between two frames no game code is on the stack, and any step goes to the next that runs.

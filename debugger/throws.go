@@ -71,7 +71,7 @@ func (d *Debugger) weighThrow(ctx context.Context, h *halt, active *step, v *ver
 	uncaught := thrown.Uncaught || h.Reason == "exception" && first == 0 && !slices.ContainsFunc(calls, catches)
 	if b != nil && (uncaught || b.Target == "all" && first == 0) && d.check(ctx, h, b, calls[first], func(code string) string { return code }, v, "exception") {
 		v.exception = &thrown.RemoteObject
-	} else if isUnderStep && (thrown.Uncaught || first == 0) && len(unwound(h.calls)) > len(h.CallFrames)-active.depth {
+	} else if isUnderStep && (thrown.Uncaught || first == 0) && active.isEndedBy(h, unwound(h.calls)) {
 		v.Reason, v.exception = "exception", &thrown.RemoteObject
 	}
 }
@@ -91,19 +91,33 @@ func (d *Debugger) stepFromThrow(ctx context.Context, h *halt, s *step, ending [
 	go d.endWhenIdle(s)
 }
 
-// stepPastThrow carries a step through a throw that its function outlasts.
+// stepPastThrow carries a step through a throw that users are not shown.
 func (d *Debugger) stepPastThrow(ctx context.Context, h *halt, s *step) {
-	// V8 would lose the step in an async function that the throw ends, so breakpoints take its place.
-	if ending := unwound(h.calls); len(ending) > 0 && mayAwait(ending[len(ending)-1]) && s.from.Func != nil && len(ending) <= len(h.CallFrames)-s.depth {
-		breaks, _ := s.from.Script.BreaksIn(ctx, s.from.Code, s.from.Func) // without them, V8 has to do
-		var back passing
-		for _, each := range breaks {
-			back.terms = append(back.terms, term{spotIn(s.from.Script, each.At), "1"})
-		}
-		if s.awaiting = len(breaks) > 0 && d.pass(ctx, s, back) == nil; s.awaiting {
-			h.session.Post("Debugger.resume", nil)
-			return
-		}
+	switch ending := unwound(h.calls); {
+	case s.isEndedBy(h, ending): // as where a compiler's helper throws what an await was refused with
+		d.stepFromThrow(ctx, h, s, ending)
+	case len(ending) > 0 && mayAwait(ending[len(ending)-1]) && d.awaitFrame(ctx, s): // V8 would lose the step there
+		h.session.Post("Debugger.resume", nil)
+	default:
+		h.session.Post("Debugger.stepOver", nil)
 	}
-	h.session.Post("Debugger.stepOver", nil)
+}
+
+// isEndedBy reports whether the first calls of a halt include the one that the step is in.
+func (s *step) isEndedBy(h *halt, ending []frames.Call) bool {
+	return len(ending) > len(h.CallFrames)-s.depth
+}
+
+// awaitFrame arranges to halt wherever the function that a step is in goes on.
+func (d *Debugger) awaitFrame(ctx context.Context, s *step) bool {
+	if s.from.Func == nil {
+		return false
+	}
+	breaks, err := s.from.Script.BreaksIn(ctx, s.from.Code, s.from.Func)
+	var back passing
+	for _, each := range breaks {
+		back.terms = append(back.terms, term{spotIn(s.from.Script, each.At), "1"})
+	}
+	s.awaiting = err == nil && d.pass(ctx, s, back) == nil
+	return s.awaiting
 }

@@ -31,7 +31,7 @@ func TestStepsAndThrows(t *testing.T) {
 				})
 			}
 		}
-		for method, next := range map[string]string{"calm": "calmNext", "launch": "launchNext"} {
+		for method, next := range map[string]string{"calm": "calmNext", "launch": "launchNext", "patient": "patientNext"} {
 			t.Run("over a call that survives, in "+method, func(t *testing.T) {
 				g := g.in(t)
 				defer g.reset()
@@ -39,7 +39,7 @@ func TestStepsAndThrows(t *testing.T) {
 				Equal(t, "why", g.stoppedAt(g.step(over), next).Reason, "step")
 			})
 		}
-		for method, marks := range map[string][2]string{"guarded": {"guarded", "guardedCatch"}, "asyncGuarded": {"asyncTry", "asyncCatch"}} {
+		for method, marks := range map[string][2]string{"guarded": {"guarded", "guardedCatch"}, "asyncGuarded": {"asyncTry", "asyncCatch"}, "refused": {"refused", "refusedCatch"}} {
 			t.Run("into the catch block of "+method, func(t *testing.T) {
 				g := g.in(t)
 				defer g.reset()

@@ -48,6 +48,20 @@ class Risky extends kit.Component {
     }
   }
 
+  async patient() {
+    setTimeout(() => this.guarded(), 10);
+    await new Promise((resolve) => setTimeout(resolve, 50)); // @patient
+    kit.done = true; // @patientNext
+  }
+
+  async refused() {
+    try {
+      await new Promise((_, reject) => setTimeout(reject, 10, 'no')); // @refused
+    } catch (_) {
+      kit.caught = true; // @refusedCatch
+    }
+  }
+
   launch() {
     this.asyncCallee().catch(() => {}); // @launch
     kit.done = true; // @launchNext
