@@ -44,7 +44,32 @@ func BenchmarkDebuggerOperations(b *testing.B) {
 	}
 }
 
-// BenchmarkStep steps 22 frames deep. The bare calls are a step and the properties of the local scopes, in a tab of their own.
+// barePauses switches a tab's debugger on, and returns its pauses.
+func barePauses(b *testing.B, tab Tab) <-chan debugger.PausedReply {
+	pauses := make(chan debugger.PausedReply, 1)
+	tab.On(func(event cdpclient.Event) {
+		if event.Method == "Debugger.paused" {
+			paused, _ := cdpclient.Params[debugger.PausedReply](event)
+			pauses <- paused
+		}
+	})
+	Must(tab.Debugger.Enable(b.Context(), nil))(b)
+	return pauses
+}
+
+// bareStep is a step and the properties of the local scopes, in a tab that is stopped.
+func bareStep(b *testing.B, tab Tab, pauses <-chan debugger.PausedReply) lap {
+	return timed(func() {
+		tab.Post("Debugger.stepOver", nil)
+		for _, scope := range (<-pauses).CallFrames[0].ScopeChain {
+			if scope.Type == "local" || scope.Type == "block" {
+				Must(tab.Runtime.GetProperties(b.Context(), runtime.NewGetPropertiesArgs(*scope.Object.ObjectID).SetOwnProperties(true).SetGeneratePreview(true)))(b)
+			}
+		}
+	})
+}
+
+// BenchmarkStep steps 22 frames deep. The bare calls run in a tab of their own.
 func BenchmarkStep(b *testing.B) {
 	const enter = `setTimeout(() => kit.cc.find('Canvas/Mgr').getComponent('Shop').count(21))`
 	_, host := open(b, shape{nodes: 100})
@@ -54,29 +79,14 @@ func BenchmarkStep(b *testing.B) {
 	defer invoke(b, host, "eval", ops.Args{"expr": "kit.enough = true"})
 
 	bare, _ := open(b, shape{nodes: 100})
-	pauses := make(chan debugger.PausedReply, 1)
-	bare.On(func(event cdpclient.Event) {
-		if event.Method == "Debugger.paused" {
-			paused, _ := cdpclient.Params[debugger.PausedReply](event)
-			pauses <- paused
-		}
-	})
-	ctx := b.Context()
-	Must(bare.Debugger.Enable(ctx, nil))(b)
+	ctx, pauses := b.Context(), barePauses(b, bare)
 	bare.Post("Runtime.evaluate", runtime.NewEvaluateArgs(`Object.defineProperty(kit, 'sum', {set() { delete kit.sum; debugger }, configurable: true});`+enter))
 	<-pauses
 	bare.Post("Debugger.stepOut", nil)
 	<-pauses
 	defer func() { Must(bare.Runtime.Evaluate(ctx, runtime.NewEvaluateArgs("kit.enough = true")))(b) }()
 
-	times := race(b, timed(func() { invoke(b, host, "debug_step", ops.Args{"kind": "over"}) }), timed(func() {
-		bare.Post("Debugger.stepOver", nil)
-		for _, scope := range (<-pauses).CallFrames[0].ScopeChain {
-			if scope.Type == "local" || scope.Type == "block" {
-				Must(bare.Runtime.GetProperties(ctx, runtime.NewGetPropertiesArgs(*scope.Object.ObjectID).SetOwnProperties(true).SetGeneratePreview(true)))(b)
-			}
-		}
-	}))
+	times := race(b, timed(func() { invoke(b, host, "debug_step", ops.Args{"kind": "over"}) }), bareStep(b, bare, pauses))
 	b.ReportMetric(times[0]/times[1], "x-bare")
 }
 

@@ -9,10 +9,8 @@ import (
 	"time"
 
 	"github.com/gdamore/tcell/v2"
-	"github.com/mafredri/cdp/protocol/debugger"
 	"github.com/mafredri/cdp/protocol/runtime"
 
-	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/internal/notify"
 	"github.com/copse-debug/copse-debug/internal/ops"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
@@ -94,27 +92,13 @@ func runScript(b *testing.B, tab Tab, source string) {
 	})
 }
 
-// bareStep is a step and the properties of the local scopes, in a tab of its own.
-func bareStep(b *testing.B) lap {
+// bareSpinStep is bareStep in spinSource, in a tab of its own.
+func bareSpinStep(b *testing.B) lap {
 	tab, _ := open(b, shape{nodes: 100})
-	pauses := make(chan debugger.PausedReply, 1)
-	tab.On(func(event cdpclient.Event) {
-		if event.Method == "Debugger.paused" {
-			paused, _ := cdpclient.Params[debugger.PausedReply](event)
-			pauses <- paused
-		}
-	})
-	Must(tab.Debugger.Enable(b.Context(), nil))(b)
+	pauses := barePauses(b, tab)
 	runScript(b, tab, spinSource)
 	<-pauses
-	return timed(func() {
-		tab.Post("Debugger.stepOver", nil)
-		for _, scope := range (<-pauses).CallFrames[0].ScopeChain {
-			if scope.Type == "local" || scope.Type == "block" {
-				Must(tab.Runtime.GetProperties(b.Context(), runtime.NewGetPropertiesArgs(*scope.Object.ObjectID).SetOwnProperties(true).SetGeneratePreview(true)))(b)
-			}
-		}
-	})
+	return bareStep(b, tab, pauses)
 }
 
 // currentCode is the start of the source's row that has the arrow.
@@ -136,7 +120,7 @@ func BenchmarkUIStep(b *testing.B) {
 		nodes        int
 	}{{"small", spinSource, 100}, {"100000_nodes", spinSource, 100_000}, {"5MB_line", "(() => {" + oneLine.String() + "})()", 100}} {
 		b.Run(each.name, func(b *testing.B) {
-			bare := bareStep(b)
+			bare := bareSpinStep(b)
 			tab, host := open(b, shape{nodes: each.nodes})
 			Equal(b, "engaging the debugger", host.Session().Debugger.Engage(b.Context()), nil)
 			term := openUI(b, host)
