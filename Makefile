@@ -8,27 +8,27 @@ build:
 
 # make demo ARGS=--headed shows the game.
 demo: build
-	@sh scripts/install-missing.sh browser
+	@sh tools/install-missing.sh browser
 	bin/copse-debug demo $(ARGS)
 
 # One package at a time, since browsers that compete for cores miss their deadlines.
 # No result is cached, since Go cannot see that the browser or the built command has changed.
 test:
-	@sh scripts/install-missing.sh browser node tmux cc packages
+	@sh tools/install-missing.sh browser node tmux cc packages
 	CGO_ENABLED=1 go test -race -count 1 -p 1 -timeout 20m ./...
 
 bench:
-	@sh scripts/install-missing.sh browser node packages
+	@sh tools/install-missing.sh browser node packages
 	go test -p 1 -run '^$$' -bench . -timeout 60m ./...
 
 release:
-	sh scripts/release.sh $(VERSION)
+	sh tools/release.sh $(VERSION)
 
 check-release:
-	sh scripts/check-release.sh
+	sh tools/check-release.sh
 
 lint: $(GOLANGCI)
-	@sh scripts/install-missing.sh node packages
+	@sh tools/install-missing.sh node packages
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}/*.go' ./...)) && test -z "$$unformatted" || \
 		{ echo "run gofmt -w on: $$unformatted"; exit 1; }
 	go vet ./...

@@ -13,9 +13,9 @@ import (
 
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
-	"github.com/copse-debug/copse-debug/dom"
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/redact"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
+	"github.com/copse-debug/copse-debug/internal/dom"
 )
 
 // Options choose the game. With neither URL nor Demo, Connect attaches to the user's own Chrome.

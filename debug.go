@@ -41,7 +41,7 @@ func (s *Session) Break(ctx context.Context, spec debugger.Spec, press string) (
 		if err := s.awaitBinding(ctx, id, booting, press != ""); err != nil || press == "" || s.IsStopped() {
 			return nil, err
 		}
-		s.ExpectBoot()
+		s.Game.ExpectBoot()
 		outcome, err := s.Press(ctx, press, PressOptions{})
 		return &outcome, err
 	})
@@ -69,7 +69,7 @@ func (s *Session) awaitBinding(ctx context.Context, id int, booting, mustBind bo
 	if !booting && !mustBind {
 		return nil
 	}
-	if _, err := s.Find(ctx); err != nil {
+	if _, err := s.Game.Find(ctx); err != nil {
 		return err
 	}
 	if err := s.Debugger.Refresh(ctx); err != nil {

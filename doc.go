@@ -5,4 +5,4 @@
 // *fault.Error with a stable reason, and every wait ends with its context.
 package copse
 
-//go:generate go run ./internal/generate
+//go:generate go run ./tools/generate

@@ -39,7 +39,7 @@ func (s *Session) Doctor(ctx context.Context) (report Diagnosis, err error) {
 	}
 	booting, cancel := context.WithTimeout(ctx, allowance)
 	defer cancel()
-	_, missing := s.Find(booting)
+	_, missing := s.Game.Find(booting)
 	if report.Status, err = s.Status(ctx); err != nil {
 		return report, err
 	}
@@ -79,9 +79,9 @@ func (s *Session) Doctor(ctx context.Context) (report Diagnosis, err error) {
 // readVitals reads them twice, a frame apart if the game can run one.
 func (s *Session) readVitals(ctx context.Context, runs bool) (before, after vitals) {
 	after.WebGL = true // unless the page says otherwise
-	agent, _, _, _ := s.Locate(ctx)
+	agent, _, _, _ := s.Game.Locate(ctx)
 	if top := s.Tab.FrameContext(s.Tab.TargetID); agent == nil && top != nil {
-		agent, _ = s.Agent(ctx, top)
+		agent, _ = s.Game.Agent(ctx, top)
 	}
 	if agent == nil || agent.Read(ctx, "vitals", nil, &before) != nil {
 		return before, after

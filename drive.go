@@ -78,7 +78,7 @@ func (s *Session) act(ctx context.Context, run func(context.Context) (bridge.Eff
 	}
 	wasStopped := s.IsStopped()
 	// Errors at boot are not this operation's, so the count starts once there is a scene.
-	if _, err := s.Document(ctx); err != nil {
+	if _, err := s.Game.Document(ctx); err != nil {
 		return Outcome{}, err
 	}
 	mark := s.Tab.Console.Mark()
@@ -90,7 +90,7 @@ func (s *Session) act(ctx context.Context, run func(context.Context) (bridge.Eff
 	entries = slices.DeleteFunc(entries, func(entry cdpclient.ConsoleEntry) bool { return !entry.IsError() || entry.Time < effect.Began })
 	thrown := effect.Thrown
 	if len(thrown) > 0 && effect.Fired == nil && !slices.ContainsFunc(entries, isUncaught) {
-		entries = append(entries, caughtEntry(thrown[0], effect.Stack, s.Session()))
+		entries = append(entries, caughtEntry(thrown[0], effect.Stack, s.Game.Session()))
 	}
 	effect.Thrown, effect.Stack, effect.Began = nil, "", 0
 	outcome := Outcome{Effect: effect, Errors: s.describeLogs(ctx, entries), BreakpointsSkipped: wasStopped}
@@ -185,23 +185,23 @@ type Reloaded struct {
 func (s *Session) Reload(ctx context.Context) (Reloaded, error) {
 	quick, cancel := context.WithTimeout(ctx, cdpclient.ProbeTimeout)
 	defer cancel()
-	_, before, _, err := s.Locate(quick) // a crashed page cannot say, and needs the reload all the more
+	_, before, _, err := s.Game.Locate(quick) // a crashed page cannot say, and needs the reload all the more
 	if fault.Is(err, fault.Timeout) && !s.IsStopped() {
 		s.endScript(ctx)
 	}
 	hadGame := before.Engine != ""
 	state, pause, err := untilPause(ctx, s, func(ctx context.Context) (state bridge.State, err error) {
 		if hadGame {
-			s.ExpectBoot()
+			s.Game.ExpectBoot()
 		}
 		if err := s.leaveDocument(ctx, s.Tab.Reload); err != nil {
 			return state, err
 		}
-		if _, err = s.Find(ctx); fault.Is(err, fault.NoEngine) && !hadGame {
+		if _, err = s.Game.Find(ctx); fault.Is(err, fault.NoEngine) && !hadGame {
 			return state, nil
 		}
 		if err == nil {
-			_, state, _, err = s.Locate(ctx)
+			_, state, _, err = s.Game.Locate(ctx)
 		}
 		return state, err
 	})
@@ -212,7 +212,7 @@ func (s *Session) Reload(ctx context.Context) (Reloaded, error) {
 func (s *Session) endScript(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, cdpclient.ProbeTimeout)
 	defer cancel()
-	_ = s.Session().Call(ctx, "Runtime.terminateExecution", nil, nil) // the reload reports a page that stays stuck
+	_ = s.Game.Session().Call(ctx, "Runtime.terminateExecution", nil, nil) // the reload reports a page that stays stuck
 }
 
 // leaveDocument keeps breakpoints in the old page from holding up a navigation.

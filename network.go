@@ -10,8 +10,8 @@ import (
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/copse-debug/copse-debug/cdpclient"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
-	"github.com/copse-debug/copse-debug/internal/redact"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
 )
 
 // NetworkFilter picks requests. Grep matches the URL.

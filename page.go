@@ -8,9 +8,9 @@ import (
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/debugger"
-	"github.com/copse-debug/copse-debug/dom"
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/redact"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
+	"github.com/copse-debug/copse-debug/internal/dom"
 )
 
 // Acted is an action on the page, or the stop that it led to.
@@ -29,7 +29,7 @@ func (s *Session) Act(ctx context.Context, target dom.Target, action, text strin
 		return Acted{Stop: StopAt(pause)}, err
 	}
 	if acted.Delta.Navigated {
-		s.ExpectBoot()
+		s.Game.ExpectBoot()
 	}
 	return Acted{Acted: &acted}, nil
 }
@@ -51,7 +51,7 @@ func (s *Session) Navigate(ctx context.Context, address string) (Navigated, erro
 		if err := s.leaveDocument(ctx, func(ctx context.Context) error { return s.Tab.Navigate(ctx, address) }); err != nil {
 			return cdpclient.TabInfo{}, err
 		}
-		s.ExpectBoot()
+		s.Game.ExpectBoot()
 		if err := s.Page.AwaitLoad(ctx); err != nil {
 			return cdpclient.TabInfo{}, err
 		}
@@ -64,7 +64,7 @@ func (s *Session) Navigate(ctx context.Context, address string) (Navigated, erro
 // SaveCookies writes the cookies of the page's site and of the game's, or with all those of every site, for Options.Cookies.
 func (s *Session) SaveCookies(ctx context.Context, path string, all bool) (dom.Saved, error) {
 	var origins []string
-	if game, _, _, _ := s.Locate(ctx); game != nil {
+	if game, _, _, _ := s.Game.Locate(ctx); game != nil {
 		origins = append(origins, game.Origin)
 	}
 	return s.Page.SaveCookies(ctx, path, all, origins...)
@@ -82,7 +82,7 @@ func (s *Session) Reachable(ctx context.Context, ref string) (bridge.Reach, erro
 	if err != nil || reach.Reachable == bridge.No {
 		return reach, err
 	}
-	game, err := s.Find(ctx)
+	game, err := s.Game.Find(ctx)
 	if err != nil || game.FrameID == s.Tab.TargetID || reach.At == nil {
 		return reach, err
 	}

@@ -17,7 +17,7 @@ func TestMain(m *testing.M) { Main(m) }
 
 func realGame(t *testing.T, name string, width, height int) (context.Context, *copse.Session) {
 	s := OpenRealGame(t, name, width, height).Connect(t)
-	s.ExpectBoot()
+	s.Game.ExpectBoot()
 	return Context(t), s
 }
 

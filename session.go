@@ -9,19 +9,19 @@ import (
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/debugger"
-	"github.com/copse-debug/copse-debug/dom"
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/notify"
-	"github.com/copse-debug/copse-debug/internal/redact"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
+	"github.com/copse-debug/copse-debug/internal/dom"
 )
 
 // Session is one attach to one tab. It is safe for concurrent use.
 //
-// It has the reading methods of bridge.Game, such as Snapshot, Get and
-// Reachable. Its own Press, Call, Set and Eval add the errors that the game
-// logged, and return at once when they hit a breakpoint.
+// Press, Call, Set and Eval report the errors that the game logged, and return at once when they hit a breakpoint.
 type Session struct {
-	*bridge.Game
+	// Game is the scene, without the debugger's part in an operation.
+	Game     *bridge.Game
+	Tab      *cdpclient.Tab
 	Debugger *debugger.Debugger
 	// Page is the DOM around the canvas.
 	Page *dom.Page
@@ -49,10 +49,10 @@ type Event struct {
 }
 
 func newSession(c *connection, tab *cdpclient.Tab) *Session {
-	s := &Session{Game: bridge.New(tab, c.options.Engine), connection: c, network: tab.RecordNetwork()}
+	s := &Session{Game: bridge.New(tab, c.options.Engine), Tab: tab, connection: c, network: tab.RecordNetwork()}
 	s.Debugger = debugger.New(s.Game)
 	s.Page = dom.New(tab, s.network, c.secrets)
-	s.Progress, s.Page.IsStopped = s.notice, s.IsStopped
+	s.Game.Progress, s.Page.IsStopped = s.notice, s.IsStopped
 	s.Debugger.Events.Add(func(event debugger.Event) { s.events.Emit(Event{Event: event}) })
 	tab.Console.Listeners.Add(func(entry cdpclient.ConsoleEntry) {
 		s.events.Emit(Event{debugger.Event{Type: "console", Text: redact.URLs(entry.Text)}, entry.Level})
@@ -78,13 +78,16 @@ func (s *Session) Start(ctx context.Context) error {
 	if address == nil || *address == "about:blank" {
 		return nil
 	}
-	s.ExpectBoot()
+	s.Game.ExpectBoot()
 	return s.Tab.Navigate(ctx, *address)
 }
 
 // Secrets are what has been typed into password fields. The command line, scripts and MCP mask
 // them in everything that they show; the session's own methods return values as they are.
 func (s *Session) Secrets() *redact.Secrets { return s.connection.secrets }
+
+// IsStopped reports whether the debugger holds the game.
+func (s *Session) IsStopped() bool { return s.Debugger.Current() != nil }
 
 // Launched reports whether the tab is one that the session opened, and so holds nothing of the user's.
 func (s *Session) Launched() bool { return s.connection.options.Launches() }
@@ -113,7 +116,7 @@ func (s *Session) Status(ctx context.Context) (Status, error) {
 	defer release()
 	quick, cancel := context.WithTimeout(guarded, cdpclient.ProbeTimeout)
 	defer cancel()
-	if _, status.State, _, err = s.Locate(quick); err != nil {
+	if _, status.State, _, err = s.Game.Locate(quick); err != nil {
 		status.Problem = fault.From(err).Message
 	}
 	return status, nil
@@ -131,10 +134,10 @@ const leaveTimeout = 500 * time.Millisecond
 // It closes the browser only if Connect launched it.
 func (s *Session) Close() {
 	s.closing.Do(func() {
-		if s.IsLeased() && (s.shared.Load() || !s.connection.browser.Launched()) {
+		if s.Game.IsLeased() && (s.shared.Load() || !s.connection.browser.Launched()) {
 			ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
 			defer cancel()
-			s.Leave(ctx)
+			s.Game.Leave(ctx)
 		}
 		s.Tab.Detach()
 		if !s.shared.Load() {

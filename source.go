@@ -94,7 +94,7 @@ func (s *Session) findSource(ctx context.Context, query SourceQuery) (source fra
 }
 
 func (s *Session) sources(ctx context.Context) ([]frames.Source, error) {
-	if _, err := s.Document(ctx); err != nil {
+	if _, err := s.Game.Document(ctx); err != nil {
 		return nil, err
 	}
 	if err := s.Debugger.Enable(ctx); err != nil {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // Game is the game in a tab, whichever frame holds it now.
@@ -28,8 +28,15 @@ type Game struct {
 	Lapsed func()
 
 	engine string
-	// patient is set until the first selector after a launch or reload has been answered.
-	patient atomic.Bool
+	// answeredBoot is the last boot after which a selector of this client's has been answered.
+	answeredBoot *atomic.Int64
+	*documents
+}
+
+// documents is what the clients of one attach share.
+type documents struct {
+	// expectedBoot counts launches, reloads and navigations.
+	expectedBoot atomic.Int64
 	// waitedFor is the top document in which Document has stopped waiting for a scene.
 	waitedFor atomic.Pointer[cdpclient.Context]
 	leased    atomic.Bool
@@ -46,11 +53,26 @@ const pollInterval = 15 * time.Millisecond
 
 // New looks for a game of the engine "cocos", "pixi" or "auto" in a tab, when first asked to.
 func New(tab *cdpclient.Tab, engine string) *Game {
-	return &Game{Tab: tab, Name: "__copse_" + rand.Text()[:8], engine: engine, agents: map[*cdpclient.Context]*Agent{}, IsStopped: func() bool { return false }}
+	return &Game{
+		Tab: tab, Name: "__copse_" + rand.Text()[:8], engine: engine, IsStopped: func() bool { return false },
+		answeredBoot: &atomic.Int64{}, documents: &documents{agents: map[*cdpclient.Context]*Agent{}},
+	}
+}
+
+// ForClient is the same game for another client, whose first selector after a boot waits whatever the others have asked.
+func (g *Game) ForClient() *Game {
+	view := *g
+	view.answeredBoot = &atomic.Int64{}
+	view.answeredBoot.Store(g.answeredBoot.Load())
+	return &view
 }
 
 // ExpectBoot makes the next selector wait, since games open on a loading scene.
-func (g *Game) ExpectBoot() { g.patient.Store(true) }
+func (g *Game) ExpectBoot() { g.expectedBoot.Add(1) }
+
+func (g *Game) waitsForBoot() bool { return g.answeredBoot.Load() < g.expectedBoot.Load() }
+
+func (g *Game) stopWaitingForBoot() { g.answeredBoot.Store(g.expectedBoot.Load()) }
 
 // sighting is what a glance at a document shows. It costs far less than installing the agent.
 type sighting struct {
@@ -199,7 +221,7 @@ func (g *Game) Find(ctx context.Context) (*Agent, error) {
 			g.ExpectBoot()
 			return true, errNoScene
 		}
-		return booting || g.patient.Load(), errNoEngine
+		return booting || g.waitsForBoot(), errNoEngine
 	})
 	return agent, err
 }
@@ -280,14 +302,14 @@ func (g *Game) onScene(ctx context.Context, call func(*Agent) error) error {
 
 // onSelector runs a call that names a node. A miss comes before anything has run, so trying again is safe.
 func (g *Game) onSelector(ctx context.Context, call func(*Agent) error) error {
-	defer g.patient.Store(false)
+	defer g.stopWaitingForBoot()
 	return g.retry(ctx, func() (bool, error) {
 		agent, err := g.Find(ctx)
 		if err != nil {
 			return false, err
 		}
 		err = call(agent)
-		return g.lostScene(err) || IsMiss(err) && g.patient.Load(), err
+		return g.lostScene(err) || IsMiss(err) && g.waitsForBoot(), err
 	})
 }
 

@@ -54,7 +54,7 @@ func TestPixiIsFound(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			site.Put(Files{"outer.html": `<iframe style="margin:30px" width=420 height=320 src="` + origin + `/"></iframe>`})
 			s := SharedChrome(t).Open(t, site.URL+"/outer.html").Connect(t)
-			s.ExpectBoot()
+			s.Game.ExpectBoot()
 			Equal(t, "gold", Get(t, s, "Shop:Node.gold"), "100")
 			found, _, err := bridge.Probe("auto")(ctx, s.Tab)
 			Equal(t, fmt.Sprint("the probe: ", err), found, "pixi")
@@ -213,7 +213,7 @@ func TestPixiReachable(t *testing.T) {
 func TestPixiRealBubbo(t *testing.T) {
 	ctx, tab := Context(t), OpenRealGame(t, "bubbo", 430, 700)
 	watcher := tab.Connect(t)
-	watcher.ExpectBoot()
+	watcher.Game.ExpectBoot()
 	Must(watcher.Node(ctx, "text=SHOOT BUBBLES!"))(t)
 	// The title fades in on the very node that the press fades out.
 	for Get(t, watcher, "Container[0]/Container:Node.alpha") != "1" {

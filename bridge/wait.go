@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/selector"
 )
 
@@ -29,7 +29,7 @@ func (g *Game) WaitFor(ctx context.Context, sel string, wanted Wanted) (Value, e
 			return Value{}, fault.New(fault.BadSelector, "--equals needs a member, as in %s:Label.string", sel)
 		}
 	}
-	defer g.patient.Store(false)
+	defer g.stopWaitingForBoot()
 	var now struct {
 		Value
 		Holds bool   `json:"holds"`

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mafredri/cdp/protocol/target"
 
-	"github.com/copse-debug/copse-debug/internal/redact"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
 )
 
 // Browser is one connection to a Chrome.

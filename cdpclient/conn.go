@@ -13,7 +13,7 @@ import (
 	"github.com/mafredri/cdp/rpcc"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // MaxMessageSize bounds one message from the browser.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/mafredri/cdp/protocol/runtime"
 
-	"github.com/copse-debug/copse-debug/internal/jsonx"
-	"github.com/copse-debug/copse-debug/internal/notify"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 )
 
 // Limits of the console record.

@@ -10,7 +10,7 @@ import (
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // Context is the JavaScript world of one document.

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
-	"github.com/copse-debug/copse-debug/internal/redact"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
 )
 
 // DialOptions say where the user's Chrome is.

@@ -73,14 +73,14 @@ func TestGameInAnIframe(t *testing.T) {
 // reloadGameFrame returns when the frame's new document has a scene.
 func reloadGameFrame(t *testing.T, s *copse.Session) {
 	ctx := Context(t)
-	old := Must(s.Find(ctx))(t)
+	old := Must(s.Game.Find(ctx))(t)
 	old.Session.Post("Runtime.evaluate", map[string]any{"contextId": old.ID, "expression": "location.reload()"})
 	select {
 	case <-old.Life().Done():
 	case <-ctx.Done():
 		t.Fatal("the frame did not reload")
 	}
-	s.ExpectBoot()
+	s.Game.ExpectBoot()
 	Get(t, s, "Canvas:Node.active")
 }
 

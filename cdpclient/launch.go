@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/notify"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 )
 
 // LaunchOptions configure a browser of our own.

@@ -6,7 +6,7 @@ import (
 	"github.com/mafredri/cdp/protocol/page"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/redact"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
 )
 
 // Navigate opens a URL, and returns when the tab has the new document.

@@ -14,8 +14,8 @@ import (
 	"github.com/mafredri/cdp/rpcc"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
-	"github.com/copse-debug/copse-debug/internal/notify"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 )
 
 // Event is one protocol event.

@@ -10,7 +10,7 @@ import (
 	"github.com/mafredri/cdp/protocol/target"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/notify"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 )
 
 // Tab is a page with all of its frames, whichever processes they run in.

@@ -11,7 +11,7 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/selector"
 )
 
@@ -51,6 +51,8 @@ type Spec struct {
 	Disabled bool `json:"disabled,omitzero"`
 	// Anchor is the text of a line with its neighbours, by which the breakpoint follows its code through edits.
 	Anchor []string `json:"anchor,omitempty"`
+	// Owner is the client that it goes with, if any.
+	Owner *Owner `json:"-"`
 }
 
 // SameAs reports whether two specs ask for the same, whether or not they are switched on.
@@ -76,7 +78,6 @@ type Breakpoint struct {
 type breakpoint struct {
 	ID int
 	Spec
-	owner    *Owner
 	sel      selector.Selector
 	line     lineTarget
 	log      []logPart
@@ -164,7 +165,9 @@ func (d *Debugger) Restore(ctx context.Context, spec Spec) (Breakpoint, error) {
 	if err != nil {
 		return Breakpoint{}, err
 	}
-	b.owner = ownerIn(ctx)
+	if b.Owner == nil {
+		b.Owner = ownerIn(ctx)
+	}
 	d.mu.Lock()
 	if b.Kind == kindRunTo {
 		b.ID = -1
@@ -173,7 +176,7 @@ func (d *Debugger) Restore(ctx context.Context, spec Spec) (Breakpoint, error) {
 		b.ID = d.lastID
 	}
 	d.breakpoints = slices.DeleteFunc(d.breakpoints, func(old *breakpoint) bool {
-		return old.Kind == b.Kind && (b.Kind == KindException || b.Kind == kindRunTo)
+		return old.Kind == b.Kind && (b.Kind == KindException && old.Owner == b.Owner || b.Kind == kindRunTo)
 	})
 	d.breakpoints = append(d.breakpoints, b)
 	d.mu.Unlock()

@@ -20,7 +20,7 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/internal/notify"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 )
 
 // Debugger debugs the game in one tab. It costs nothing until Enable.

@@ -10,7 +10,7 @@ import (
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/frames/syntax"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // A false V8 condition costs some 40 µs, which on a thousand enemies' update

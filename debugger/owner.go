@@ -21,7 +21,7 @@ func ownerIn(ctx context.Context) *Owner {
 
 // Disown removes an owner's breakpoints. They stop nothing from now on, and a busy page is not waited for.
 func (d *Debugger) Disown(owner *Owner) {
-	if d.remove(func(b *breakpoint) bool { return b.owner == owner }) > 0 {
+	if d.remove(func(b *breakpoint) bool { return b.Owner == owner }) > 0 {
 		d.applyLater()
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/selector"
 )
 

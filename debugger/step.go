@@ -10,7 +10,7 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/frames/sourcemap"
+	"github.com/copse-debug/copse-debug/internal/js/sourcemap"
 )
 
 // StepKind is a way to go on from a pause.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // watchThrows has V8 halt at every throw while a breakpoint or a step needs it to.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/internal/notify"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 	"github.com/copse-debug/copse-debug/selector"
 )
 

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 
 	copse "github.com/copse-debug/copse-debug"
-	"github.com/copse-debug/copse-debug/internal/ops"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
 	"github.com/copse-debug/copse-debug/script"
 )
 

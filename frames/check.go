@@ -8,7 +8,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/frames/syntax"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // CheckExpression refuses what is not one JavaScript expression.

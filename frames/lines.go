@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/frames/syntax"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // maxSlide is how many lines with a mapping but no place to stop are passed before giving up.

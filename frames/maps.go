@@ -11,9 +11,9 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/frames/sourcemap"
-	"github.com/copse-debug/copse-debug/frames/syntax"
-	"github.com/copse-debug/copse-debug/internal/redact"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
+	"github.com/copse-debug/copse-debug/internal/js/sourcemap"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // MaxMapSize bounds a source map, and a source that a map names.

@@ -13,8 +13,8 @@ import (
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/copse-debug/copse-debug/cdpclient"
-	"github.com/copse-debug/copse-debug/frames/sourcemap"
-	"github.com/copse-debug/copse-debug/frames/syntax"
+	"github.com/copse-debug/copse-debug/internal/js/sourcemap"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // Position is a place in a script as V8 counts it, from 0.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/frames/sourcemap"
-	"github.com/copse-debug/copse-debug/frames/syntax"
+	"github.com/copse-debug/copse-debug/internal/js/sourcemap"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // Source is a file that users can read and break in: an original source of a script, or the script itself.

@@ -8,7 +8,7 @@ import (
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/copse-debug/copse-debug/cdpclient"
-	"github.com/copse-debug/copse-debug/frames/syntax"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // Frame is a frame as users see it.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/frames/syntax"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // Page is the product's code in one document, which knows nodes and components.

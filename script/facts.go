@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // FactSet is what can be said of some steps without knowing what they were meant to do.

@@ -8,7 +8,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // Gate names a field of a result that fails a step whether or not it has an expect.

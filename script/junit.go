@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/copse-debug/copse-debug/internal/plain"
+	"github.com/copse-debug/copse-debug/internal/base/plain"
 )
 
 type junitCounts struct {

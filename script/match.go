@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // Mismatch is a place where a result is not as expected.

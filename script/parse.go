@@ -7,7 +7,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // Parse reads a script, or a bare list of steps, in any form that ReadJSON takes.

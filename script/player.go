@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // Executed is a step with its result.

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // gameError is an entry of a result's errors, or of the logs.

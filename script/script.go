@@ -13,7 +13,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // Driver carries out operations. Their names reach it in snake_case, and their arguments as a JSON object.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // Validate refuses a script that cannot run as written, with the reason "bad-script" and the place.

@@ -9,8 +9,8 @@ import (
 	"github.com/rivo/tview"
 	"github.com/rivo/uniseg"
 
-	"github.com/copse-debug/copse-debug/internal/plain"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/internal/base/plain"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 // A span is text in one style. Text reaches the screen only as spans, which

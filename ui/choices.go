@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 // drawChoices draws a list in two columns. take is told of a click, once the cursor is there.

@@ -10,7 +10,7 @@ import (
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/internal/demo"
-	"github.com/copse-debug/copse-debug/internal/ops"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
 	"github.com/copse-debug/copse-debug/internal/testkit"
 )
 

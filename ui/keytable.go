@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/copse-debug/copse-debug/debugger"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 // A keyGroup is a heading of the help page.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/copse-debug/copse-debug/internal/plain"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/internal/base/plain"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 // A pane draws one part of the model, and moves within it.

@@ -10,7 +10,7 @@ import (
 	"github.com/gdamore/tcell/v2"
 
 	copse "github.com/copse-debug/copse-debug"
-	"github.com/copse-debug/copse-debug/internal/ops"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
 	"github.com/copse-debug/copse-debug/internal/testkit"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/copse-debug/copse-debug/internal/testkit"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 var update = flag.Bool("update", false, "rewrite the keys in docs/tui.md")

@@ -5,7 +5,7 @@ import (
 	"path"
 
 	"github.com/copse-debug/copse-debug/debugger"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 type breakpointsPane struct{ model *model.Model }

@@ -1,8 +1,8 @@
 package ui
 
 import (
-	"github.com/copse-debug/copse-debug/internal/plain"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/internal/base/plain"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 // longAnswer is the most lines that are sure to be in view at 80x24.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 const welcome = `

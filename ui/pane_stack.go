@@ -5,7 +5,7 @@ import (
 	"path"
 
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 type stackPane struct{ model *model.Model }

@@ -3,7 +3,7 @@ package ui
 import (
 	"strings"
 
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 // treePane shows the scene, the locals or the watches.

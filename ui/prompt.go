@@ -7,8 +7,8 @@ import (
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
 
-	"github.com/copse-debug/copse-debug/internal/plain"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/internal/base/plain"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 // A question is one use of the prompt.

@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"github.com/copse-debug/copse-debug/debugger"
-	"github.com/copse-debug/copse-debug/internal/plain"
-	"github.com/copse-debug/copse-debug/ui/editor"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/internal/base/plain"
+	"github.com/copse-debug/copse-debug/ui/internal/editor"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 func unlessEmpty(answered func(string)) func(string) {

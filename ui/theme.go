@@ -4,8 +4,8 @@ import (
 	"github.com/gdamore/tcell/v2"
 
 	"github.com/copse-debug/copse-debug/debugger"
-	"github.com/copse-debug/copse-debug/ui/highlight"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/ui/internal/highlight"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 // Only the terminal's own colours are used, so that its theme decides, light or dark.

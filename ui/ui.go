@@ -12,8 +12,8 @@ import (
 	"github.com/rivo/tview"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/ops"
-	"github.com/copse-debug/copse-debug/ui/model"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
+	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
 // Run shows the debugger until the user quits or ctx ends. It waits for no operation, and leaves the client open.

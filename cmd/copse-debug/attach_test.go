@@ -17,8 +17,8 @@ import (
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/ops"
-	"github.com/copse-debug/copse-debug/internal/share"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
+	"github.com/copse-debug/copse-debug/internal/service/share"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 )
 

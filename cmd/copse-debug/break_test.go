@@ -14,7 +14,7 @@ func checkStopInBuy(t *testing.T, r result) {
 	if r.Paused == nil {
 		t.Fatalf("no stop: %+v", r)
 	}
-	source := string(Must(fs.ReadFile(os.DirFS(Root()), "internal/demo/game/assets/scripts/Shop.ts"))(t))
+	source := string(Must(fs.ReadFile(os.DirFS(Root()), "demo/game/assets/scripts/Shop.ts"))(t))
 	above, _, _ := strings.Cut(source, "  buy(price")
 	top := r.Paused.Frames[0]
 	node, _, _ := strings.Cut(top.Node, ":")

@@ -19,7 +19,7 @@ import (
 func editorRuns(t *testing.T, scenario string, options any) {
 	t.Helper()
 	node := exec.CommandContext(Context(t), "node", filepath.Join("testdata", "dap", scenario+".mjs"),
-		Binary(t), filepath.Join(Root(), "internal", "demo", "game"), string(Must(json.Marshal(options))(t)))
+		Binary(t), filepath.Join(Root(), "demo", "game"), string(Must(json.Marshal(options))(t)))
 	if output, err := node.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/copse-debug/copse-debug/cdpclient"
-	"github.com/copse-debug/copse-debug/internal/ops"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 )
 

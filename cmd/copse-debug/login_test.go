@@ -11,7 +11,7 @@ import (
 
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/demo"
-	"github.com/copse-debug/copse-debug/internal/ops"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 )
 

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/copse-debug/copse-debug/internal/cli"
+	"github.com/copse-debug/copse-debug/internal/frontend/cli"
 	"github.com/copse-debug/copse-debug/ui"
 )
 

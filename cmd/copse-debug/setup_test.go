@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/setup"
+	"github.com/copse-debug/copse-debug/internal/frontend/setup"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 )
 

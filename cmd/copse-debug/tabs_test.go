@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/internal/demo"
-	"github.com/copse-debug/copse-debug/internal/jsonx"
-	"github.com/copse-debug/copse-debug/internal/ops"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 )
 

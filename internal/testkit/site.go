@@ -152,7 +152,7 @@ func (h Host) Play(t testing.TB, files Files) *copse.Session {
 // Ready waits until the kit has run the game's script, and its scene has had a frame.
 func Ready(t testing.TB, session *copse.Session) *copse.Session {
 	t.Helper()
-	session.ExpectBoot()
+	session.Game.ExpectBoot()
 	Must(session.Get(Context(t), "Ready:Node.active"))(t)
 	return session
 }

@@ -1,0 +1,214 @@
+package dap
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/google/go-dap"
+
+	copse "github.com/copse-debug/copse-debug"
+	"github.com/copse-debug/copse-debug/bridge"
+	"github.com/copse-debug/copse-debug/debugger"
+	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
+)
+
+// breakpoint is one of the editor's. Only jobs that take turns change it.
+type breakpoint struct {
+	wish
+	// id is the editor's number for it. number is the attach's, or 0 where the attach does not have it.
+	id     int
+	number atomic.Int64
+	// shown is what the editor was last told.
+	shown dap.Breakpoint
+}
+
+// breakpoints are the editor's own, in the groups that its requests replace as a whole.
+type breakpoints struct {
+	mu     sync.Mutex
+	groups map[string][]*breakpoint
+	// isRefreshDue folds a burst of changes into one refresh.
+	isRefreshDue atomic.Bool
+}
+
+func (b *breakpoints) group(name string) []*breakpoint {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.groups[name])
+}
+
+func (b *breakpoints) setGroup(name string, members []*breakpoint) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.groups == nil {
+		b.groups = map[string][]*breakpoint{}
+	}
+	b.groups[name] = members
+}
+
+func (b *breakpoints) all() (all []*breakpoint) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, group := range b.groups {
+		all = append(all, group...)
+	}
+	return all
+}
+
+// among are those that have one of the attach's numbers.
+func (b *breakpoints) among(numbers []int) []*breakpoint {
+	return slices.DeleteFunc(b.all(), func(each *breakpoint) bool { return !slices.Contains(numbers, int(each.number.Load())) })
+}
+
+// replace makes a group what the editor asks for. A breakpoint that is unchanged keeps its count of hits.
+func (s *session) replace(ctx context.Context, group string, wishes []wish) []dap.Breakpoint {
+	old, shown := s.breakpoints.group(group), []dap.Breakpoint{}
+	var members []*breakpoint
+	for _, w := range wishes {
+		var b *breakpoint
+		if at := slices.IndexFunc(old, func(b *breakpoint) bool { return w.invalid == nil && b.number.Load() != 0 && b.spec.SameAs(w.spec) }); at >= 0 {
+			b = old[at]
+			old = slices.Delete(old, at, at+1)
+		} else {
+			b = &breakpoint{wish: w, id: s.newID()}
+			b.shown = s.place(ctx, b)
+		}
+		members, shown = append(members, b), append(shown, b.shown)
+	}
+	s.breakpoints.setGroup(group, members)
+	s.clear(ctx, old)
+	return shown
+}
+
+// place sets a breakpoint on the attach.
+func (s *session) place(ctx context.Context, b *breakpoint) dap.Breakpoint {
+	if b.invalid != nil {
+		return b.unverified(b.invalid)
+	}
+	set := s.setInGame
+	if s.isBlank {
+		set = s.setInBlankPage
+	}
+	state, err := set(ctx, b.spec)
+	if err != nil {
+		return b.unverified(err)
+	}
+	b.number.Store(int64(state.ID))
+	return s.describe(ctx, b, state)
+}
+
+var breakOps = map[debugger.Kind]struct{ name, targetKey string }{
+	debugger.KindLine:      {"break_at", "location"},
+	debugger.KindCall:      {"break_in", "sel"},
+	debugger.KindChange:    {"break_on_change", "sel"},
+	debugger.KindException: {"break_exceptions", "mode"},
+}
+
+func (s *session) setInGame(ctx context.Context, spec debugger.Spec) (debugger.Breakpoint, error) {
+	op := breakOps[spec.Kind]
+	broke, err := ops.Do[copse.Broke](ctx, s.client, op.name, ops.Args{op.targetKey: spec.Target, "if": spec.If, "hit": spec.Hit, "once": spec.Once, "log": spec.Log})
+	return broke.Breakpoint, err
+}
+
+// setInBlankPage does not open the page, as a break operation would before the other breakpoints are set.
+func (s *session) setInBlankPage(ctx context.Context, spec debugger.Spec) (debugger.Breakpoint, error) {
+	list, err := ops.Do[bridge.List[debugger.Breakpoint]](ctx, s.client, "restore_breakpoints", ops.Args{"items": []debugger.Spec{spec}})
+	if err != nil {
+		return debugger.Breakpoint{}, err
+	}
+	for _, state := range list.Items {
+		if state.SameAs(spec) {
+			return state, nil
+		}
+	}
+	return debugger.Breakpoint{}, errRemoved
+}
+
+// clear removes breakpoints one by one, since a list fails as a whole if another client has removed one of them.
+func (s *session) clear(ctx context.Context, unwanted []*breakpoint) {
+	for _, b := range unwanted {
+		if number := b.number.Swap(0); number != 0 {
+			_ = s.invoke(ctx, "clear_breakpoints", ops.Args{"ids": []int64{number}})
+		}
+	}
+}
+
+var (
+	errRemoved     = fault.New(fault.NotFound, "removed by another client, or after its one hit; set it again to have it back")
+	errMoved       = fault.New(fault.NotFound, "the attach has moved to another tab")
+	errSwitchedOff = fault.New(fault.Disabled, "switched off with toggle_breakpoint")
+)
+
+// unverified keeps the line, without which Helix moves the breakpoint to the top of the file.
+func (b *breakpoint) unverified(why error) dap.Breakpoint {
+	return dap.Breakpoint{Id: b.id, Line: b.line, Message: failureText(why)}
+}
+
+func (s *session) describe(ctx context.Context, b *breakpoint, state debugger.Breakpoint) dap.Breakpoint {
+	switch {
+	case state.Disabled:
+		return b.unverified(errSwitchedOff)
+	case state.Pending != nil:
+		return b.unverified(state.Pending)
+	}
+	shown := dap.Breakpoint{Id: b.id, Verified: true, Line: b.line}
+	switch {
+	case state.Line == 0:
+	case b.diskPath != "":
+		s.files.learnRoot(b.diskPath, state.File)
+		shown.Line = s.theirLine(state.Line)
+	default:
+		if source, line, _ := s.locate(ctx, state.Place); source != nil {
+			shown.Source, shown.Line = source, line
+		}
+	}
+	return shown
+}
+
+func (s *session) show(b *breakpoint, now dap.Breakpoint) {
+	if !reflect.DeepEqual(now, b.shown) {
+		b.shown = now
+		s.event("breakpoint", dap.BreakpointEventBody{Reason: "changed", Breakpoint: now})
+	}
+}
+
+// refreshBreakpointsLater takes a turn, so that the editor has a breakpoint's id before it hears of a change.
+func (s *session) refreshBreakpointsLater() {
+	if s.breakpoints.isRefreshDue.CompareAndSwap(false, true) {
+		s.turns.add(func() { s.refreshBreakpoints(s.life) })
+	}
+}
+
+func (s *session) refreshBreakpoints(ctx context.Context) {
+	s.breakpoints.isRefreshDue.Store(false)
+	listed := s.breakpoints.all()
+	if len(listed) == 0 || s.isBlank || s.life.Err() != nil {
+		return
+	}
+	list, err := ops.Do[bridge.List[debugger.Breakpoint]](ctx, s.client, "breakpoints", nil)
+	if err != nil {
+		return
+	}
+	for _, b := range listed {
+		number := int(b.number.Load())
+		if at := slices.IndexFunc(list.Items, func(state debugger.Breakpoint) bool { return state.ID == number }); at >= 0 {
+			s.show(b, s.describe(ctx, b, list.Items[at]))
+		} else if number != 0 {
+			b.number.Store(0)
+			s.show(b, b.unverified(errRemoved))
+		}
+	}
+}
+
+// moveBreakpoints follows the attach to another tab, where the old numbers may be those of other clients' breakpoints.
+func (s *session) moveBreakpoints() {
+	for _, b := range s.breakpoints.all() {
+		if b.number.Store(0); s.life.Err() == nil {
+			s.show(b, b.unverified(errMoved))
+			s.show(b, s.place(s.life, b))
+		}
+	}
+}

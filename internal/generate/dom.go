@@ -1,9 +1,0 @@
-package main
-
-func init() { builders = append(builders, buildDOM) }
-
-func buildDOM(root string) (outputs, error) {
-	options := pageOptions()
-	options.EntryPoints, options.Outfile = []string{"dom/page/index.ts"}, "dom/bundle.js"
-	return bundle(root, options)
-}

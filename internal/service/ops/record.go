@@ -1,0 +1,120 @@
+package ops
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+
+	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/script"
+)
+
+// Limits of a recording. A full one keeps its start, without which the rest would not replay.
+const (
+	MaxRecordedSteps = 2000
+	maxRecordedBytes = 8 << 20
+)
+
+// unrecorded are what front ends ask in order to draw themselves, and what names a handle that no replay has.
+var unrecorded = []string{"info", "list_tabs", "children", "members", "breakpoints", "source", "sources", "inspect", "search", "outline", "pick_node", "restore_breakpoints"}
+
+type glanceKey struct{}
+
+// Glancing marks the calls that a front end makes in order to draw itself, which no recording should hold.
+func Glancing(ctx context.Context) context.Context { return context.WithValue(ctx, glanceKey{}, true) }
+
+// IsGlance reports whether Glancing made the context.
+func IsGlance(ctx context.Context) bool { return ctx.Value(glanceKey{}) != nil }
+
+// A recording is what has been done on an attach, as steps.
+type recording struct {
+	mu sync.Mutex
+	recorded
+}
+
+type recorded struct {
+	steps       []json.RawMessage
+	size        int
+	full        bool
+	breakpoints numbering
+}
+
+type dump struct {
+	Name      string            `json:"name"`
+	Steps     []json.RawMessage `json:"steps"`
+	Truncated bool              `json:"truncated,omitzero"`
+}
+
+// tookEffect reports whether an operation succeeded, or ran the game's code until that threw.
+func tookEffect(result json.RawMessage) bool {
+	if FailureOf(result) == nil {
+		return true
+	}
+	var outcome struct {
+		Reason fault.Reason    `json:"reason"`
+		Errors json.RawMessage `json:"errors"`
+	}
+	return jsonx.Unmarshal(result, &outcome) == nil && outcome.Reason == fault.Threw && outcome.Errors != nil
+}
+
+// add takes an operation of the table, or a sleep.
+func (r *recording) add(name string, args, result json.RawMessage) {
+	op, _ := Find(name) // sleep is none
+	if op != nil && !op.IsStep() || slices.Contains(unrecorded, name) || !tookEffect(result) {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.full = r.full || len(r.steps) >= MaxRecordedSteps || r.size >= maxRecordedBytes; r.full {
+		return
+	}
+	if op != nil {
+		var err error
+		if args, err = renumber(op, args, r.breakpoints.number); err != nil {
+			return // its breakpoint is from before the recording
+		}
+		r.breakpoints.note(op, result)
+		args = replayable(op, args, result)
+	}
+	step := stepOf(name, args)
+	// Decoding a snapshot of a large scene would cost more than taking it.
+	if step.Observed = json.RawMessage(`{"ok":true,"truncated":true}`); len(result) < 64<<10 {
+		step.Observed = script.Abridge(result)
+	}
+	encoded := jsonx.Must(step)
+	r.steps, r.size = append(r.steps, encoded), r.size+len(encoded)
+}
+
+func stepOf(name string, args json.RawMessage) script.Step {
+	var given map[string]json.RawMessage
+	_ = jsonx.Unmarshal(args, &given) // the operation has checked them
+	if timeout, _ := timeoutOf(args); timeout == nil || timeout.Std() <= DefaultTimeout {
+		delete(given, TimeoutKey)
+	}
+	if name == "wait_pause" {
+		delete(given, "after") // a replay's pauses have other numbers
+	}
+	step := script.Step{Op: name, Args: script.Args{}, Opts: script.Args{}}
+	for key, value := range given {
+		if slices.Contains(script.Keys, key) {
+			step.Opts[key] = value
+		} else {
+			step.Args[key] = value
+		}
+	}
+	return step
+}
+
+func (r *recording) dump(name string, reset bool) dump {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	out := dump{name, slices.Clone(r.steps), r.full}
+	if reset {
+		r.recorded = recorded{}
+	}
+	return out
+}
+
+func (r *recording) clear() { r.dump("", true) }

@@ -1,0 +1,201 @@
+package ops
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	copse "github.com/copse-debug/copse-debug"
+	"github.com/copse-debug/copse-debug/bridge"
+	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/script"
+	"github.com/copse-debug/copse-debug/selector"
+)
+
+// driver is a Host as scripts see it. Its calls are not recorded, since most are the runner's own questions.
+type driver struct {
+	host    *Host
+	timeout time.Duration
+	// own numbers the breakpoints of the script that is running, and is nil outside one.
+	own *numbering
+}
+
+var _ script.Stage = (*driver)(nil)
+
+// Driver lets scripts run on the host.
+func (h *Host) Driver() script.Driver { return &driver{host: h, timeout: h.Timeout} }
+
+// IsStep reports whether a script may use the operation.
+func (op *Op) IsStep() bool { return op.Group != Scripts && op.Name != "connect" && op.Name != "close" }
+
+// copseOptions are options in scripts written for copse, with the parameter that each stands for here.
+// One with none only added to a result there, so it is dropped, and an expect that needs it shows the mismatch.
+var copseOptions = map[string]map[string]string{
+	"press":         {"captureNetwork": ""},
+	"watch":         {"captureNetwork": ""},
+	"snapshot":      {"reachability": "", "motion": ""},
+	"reachable":     {"visual": "", "baseline": ""},
+	"visual_check":  {"baseline": ""},
+	"click_surface": {"reachability": "", "includeInactive": ""},
+	"screenshot":    {"selector": "ref"},
+}
+
+func (op *Op) takes(name string) bool {
+	return slices.ContainsFunc(op.Params(), func(p Param) bool { return p.Name == name })
+}
+
+// withoutCopseOptions turns a step's arguments into the operation's.
+func (op *Op) withoutCopseOptions(args json.RawMessage) json.RawMessage {
+	var given map[string]json.RawMessage
+	if copseOptions[op.Name] == nil || jsonx.Unmarshal(args, &given) != nil {
+		return args
+	}
+	for theirs, ours := range copseOptions[op.Name] {
+		if value, present := given[theirs]; present && !op.takes(theirs) {
+			if delete(given, theirs); ours != "" {
+				given[ours] = value
+			}
+		}
+	}
+	return jsonx.Must(given)
+}
+
+// CheckStep refuses a step that no game could run.
+func CheckStep(name string, args json.RawMessage) error {
+	op, err := Find(name)
+	if err != nil {
+		return err
+	}
+	if !op.IsStep() {
+		return fault.New(fault.Usage, "%s cannot be a step: a script runs on the game that it is given", op.Name)
+	}
+	return op.Check(op.withoutCopseOptions(args))
+}
+
+func (d *driver) Check(op string, args json.RawMessage) error { return CheckStep(op, args) }
+
+func (d *driver) Invoke(ctx context.Context, name string, args json.RawMessage) json.RawMessage {
+	if err := CheckStep(name, args); err != nil {
+		return Result(nil, err)
+	}
+	op, _ := Find(name) // CheckStep has found it
+	args = op.withoutCopseOptions(args)
+	if d.own == nil {
+		return d.host.invoke(ctx, op, args, d.timeout)
+	}
+	args, err := renumber(op, args, d.own.id)
+	if err != nil {
+		return Result(nil, err)
+	}
+	result := d.host.invoke(ctx, op, args, d.timeout)
+	d.own.note(op, result)
+	return result
+}
+
+// AwaitBoot waits as the step itself would: for a scene and, since games open on a loading scene, for the step's node.
+func (d *driver) AwaitBoot(ctx context.Context, next script.Step) error {
+	ctx, cancel := withTimeout(ctx, jsonx.Must(next.Arguments()), d.timeout)
+	defer cancel()
+	s, err := d.host.connected(ctx)
+	if err == nil {
+		err = s.Start(ctx)
+	}
+	op, _ := Find(next.Op) // sleep is none
+	if err != nil || op != nil && (op.Group == Page || op.Needs == NeedsTab) {
+		return err
+	}
+	ctx, release := s.Tab.Guard(ctx)
+	defer release()
+	if _, err := s.Game.Document(ctx); err != nil {
+		return err
+	}
+	if op != nil && !op.Breaks && string(jsonx.Must(next.Arguments()["gone"])) != "true" {
+		awaitNode(ctx, s, next)
+	}
+	return nil
+}
+
+func awaitNode(ctx context.Context, s *copse.Session, step script.Step) {
+	node, err := bridge.ParseNode(step.Text("ref"))
+	if step.Text("ref") == "" {
+		node, err = selector.ParseMember(step.Text("sel"))
+	}
+	if node.Member = nil; err == nil && node.String() != "" {
+		_, _ = s.Node(ctx, node.String()) // a miss is for the step to report
+	}
+}
+
+// Begin leaves alone the breakpoints, patches and pause that the user had before the script.
+func (d *driver) Begin() func(context.Context, []script.Executed) error {
+	d.own = &numbering{}
+	pausedBefore := pauseSeq(d.host.Session())
+	return func(ctx context.Context, ran []script.Executed) error {
+		own := d.own
+		d.own = nil
+		for _, one := range ran {
+			args := json.RawMessage(jsonx.Must(one.Step.Arguments()))
+			if op, err := Find(one.Step.Op); err == nil {
+				args, _ = renumber(op, args, own.id) // a step with a wrong number has failed, and is not recorded
+			}
+			d.host.record.add(one.Step.Name(), args, one.Result)
+		}
+		s := d.host.Session()
+		if s == nil || s.Tab.Life().Err() != nil {
+			return nil //nolint:nilerr // what the script left has gone with the connection
+		}
+		err := errors.Join(d.clearBreakpoints(ctx, s, *own), d.clearPatches(ctx, ran))
+		if seq := pauseSeq(s); seq != 0 && seq != pausedBefore {
+			err = errors.Join(err, d.do(ctx, "debug_step", Args{"kind": "resume"}))
+		}
+		return err
+	}
+}
+
+func pauseSeq(s *copse.Session) int {
+	if s != nil {
+		if pause := s.Debugger.Current(); pause != nil {
+			return pause.Seq
+		}
+	}
+	return 0
+}
+
+// do is recorded, so that a dump goes on from the same state.
+func (d *driver) do(ctx context.Context, op string, args Args) error {
+	_, err := Do[none](ctx, d.host, op, args)
+	return err
+}
+
+func (d *driver) clearBreakpoints(ctx context.Context, s *copse.Session, ids []int) error {
+	ids = slices.DeleteFunc(ids, func(id int) bool {
+		_, stands := s.Debugger.Get(id)
+		return !stands
+	})
+	if len(ids) == 0 {
+		return nil
+	}
+	return d.do(ctx, "clear_breakpoints", Args{"ids": ids})
+}
+
+func (d *driver) clearPatches(ctx context.Context, ran []script.Executed) error {
+	var patched []string
+	for _, one := range ran {
+		switch sel := one.Step.Text("sel"); {
+		case FailureOf(okFirst(one.Result)) != nil:
+		case one.Step.Name() == "patch" && !slices.Contains(patched, sel):
+			patched = append(patched, sel)
+		case one.Step.Name() == "patch_clear":
+			patched = slices.DeleteFunc(patched, func(other string) bool { return sel == "" || sel == other })
+		}
+	}
+	for _, sel := range patched {
+		if d.do(ctx, "patch_clear", Args{"sel": sel}) != nil {
+			// Its node has gone, so only clearing them all reaches it.
+			return d.do(ctx, "patch_clear", nil)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,176 @@
+package ops
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	copse "github.com/copse-debug/copse-debug"
+	"github.com/copse-debug/copse-debug/bridge"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/plain"
+)
+
+// text is readable output. Everything goes through line, so nothing from the game can control a terminal or forge a line.
+type text struct{ strings.Builder }
+
+func (w *text) line(format string, args ...any) {
+	w.WriteString(strings.TrimRight(plain.Line(fmt.Sprintf(format, args...)), " ") + "\n")
+}
+
+// block writes text of several lines, each indented.
+func (w *text) block(indent, lines string) {
+	for line := range strings.SplitSeq(lines, "\n") {
+		w.line("%s%s", indent, line)
+	}
+}
+
+func (w *text) when(condition bool, format string, args ...any) {
+	if condition {
+		w.line(format, args...)
+	}
+}
+
+// Text renders a result for people. op may be nil for a failure.
+func Text(op *Op, result json.RawMessage) string {
+	w := &text{}
+	if failure := FailureOf(result); failure != nil {
+		w.block("", fmt.Sprintf("error (%s): %s", failure.Reason, strings.ReplaceAll(failure.Message, "\n", "\n  ")))
+		for _, suggestion := range failure.Suggestions {
+			w.line("  %s", suggestion)
+		}
+		var detail copse.Outcome
+		if jsonx.Unmarshal(result, &detail) == nil {
+			w.logs(detail.Errors)
+		}
+	} else if op == nil || op.render(w, result) != nil {
+		w.json(result)
+	}
+	return w.String()
+}
+
+func (w *text) json(value json.RawMessage) {
+	var pretty bytes.Buffer
+	var special struct {
+		Type string `json:"$type"`
+		Text string `json:"text"`
+	}
+	switch _ = jsonx.Unmarshal(value, &special); {
+	case special.Type == "undefined":
+		w.line("undefined")
+	case special.Type != "" && special.Text != "":
+		w.line("%s", special.Text)
+	case len(value) <= 100 || json.Indent(&pretty, value, "", "  ") != nil:
+		w.line("%s", value)
+	default:
+		w.block("", pretty.String())
+	}
+}
+
+// asJSON renders a result that has no better form.
+func asJSON[Out any](w *text, out Out) { w.json(jsonx.Must(out)) }
+
+// each renders a list.
+func each[T any](none string, item func(*text, T)) func(*text, bridge.List[T]) {
+	return func(w *text, list bridge.List[T]) {
+		for _, one := range list.Items {
+			item(w, one)
+		}
+		w.when(len(list.Items) == 0, "%s", none)
+		w.when(list.Truncated, "… (truncated)")
+	}
+}
+
+func nodeText(node bridge.Node) string {
+	parts := []string{node.Ref}
+	add := func(present bool, format string, args ...any) {
+		if present {
+			parts = append(parts, fmt.Sprintf(format, args...))
+		}
+	}
+	if node.Label != nil {
+		add(true, "%q", *node.Label)
+	}
+	add(node.Button, "[button]")
+	add(node.Interactable != nil, "[disabled]")
+	add(node.Active != nil && !*node.Active, "[inactive]")
+	for _, click := range node.Click {
+		add(true, "→ %s:%s.%s", click.Target, click.Component, click.Handler)
+	}
+	for _, handler := range node.CodeHandlers {
+		add(true, "on %s", strings.TrimSpace(handler.Type+" "+handler.Fn))
+	}
+	add(len(node.Components) > 0, "(%s)", strings.Join(node.Components, ", "))
+	return strings.Join(parts, "  ")
+}
+
+func (w *text) node(node bridge.Node) { w.line("%s", nodeText(node)) }
+
+func reachText(answer bridge.Answer, why, blockedBy string) string {
+	verdict := map[bridge.Answer]string{bridge.Yes: "reachable", bridge.No: "unreachable: " + why, bridge.Unsure: "unsure: " + why}[answer]
+	if blockedBy != "" {
+		verdict += " (" + blockedBy + ")"
+	}
+	return verdict
+}
+
+func (w *text) button(button bridge.Button) {
+	button.Button = false
+	if button.Reachable == bridge.Yes {
+		w.node(button.Node)
+	} else {
+		w.line("%s  [%s]", nodeText(button.Node), reachText(button.Reachable, button.Why, button.BlockedBy))
+	}
+}
+
+const maxChangeLines = 20
+
+func (w *text) changes(changes bridge.Changes) {
+	for _, change := range changes.LabelChanged {
+		w.line("  label        %s  %q → %q", change.Ref, change.From, change.To)
+	}
+	for i, nodes := range [][]bridge.Node{changes.Appeared, changes.Activated, changes.Deactivated, changes.Disappeared} {
+		for _, node := range nodes[:min(len(nodes), maxChangeLines)] {
+			node.Active = nil
+			w.line("  %-12s %s", []string{"appeared", "activated", "deactivated", "disappeared"}[i], nodeText(node))
+		}
+		w.when(len(nodes) > maxChangeLines, "  … and %d more (--json has them)", len(nodes)-maxChangeLines)
+	}
+}
+
+func (w *text) logs(entries []copse.LogEntry) {
+	for _, entry := range entries {
+		w.line("%-9s %s", entry.Level, entry.Text)
+		if entry.Stack != "" {
+			w.block("    at ", entry.Stack)
+		}
+	}
+}
+
+func (w *text) outcome(outcome copse.Outcome) {
+	if outcome.Paused != nil {
+		w.stop(outcome.Stop)
+		return
+	}
+	switch {
+	case outcome.Value.Value != nil:
+		w.json(outcome.Value.Value)
+	case len(outcome.Drove) > 0:
+		w.line("%s  ran %d handler(s): %s", outcome.Ref, *outcome.Fired, strings.Join(outcome.Drove, ", "))
+	case outcome.Drove != nil:
+		w.line("%s  drove nothing: no handler of the game's is wired there", outcome.Ref)
+	default:
+		w.line("done")
+	}
+	if outcome.Changed != nil {
+		w.changes(*outcome.Changed)
+	}
+	for _, call := range outcome.Calls {
+		w.line("  called       %s  %s  ×%d", call.Fn, call.Place, call.Count)
+	}
+	w.logs(outcome.Errors)
+	w.when(outcome.Unsettled != "", "gave up waiting for %s", outcome.Unsettled)
+	w.when(outcome.Hidden, "the tab is hidden, so the game runs no frames and may not have reacted yet")
+	w.when(outcome.BreakpointsSkipped, "(ran while the game is stopped: breakpoints were skipped, and nothing was awaited)")
+}
