@@ -23,8 +23,7 @@ func TestMain(m *testing.M) { Main(m) }
 func openPage(t *testing.T, files Files) (context.Context, Tab, *copse.Session) {
 	tab := SharedChrome(t).Open(t, Serve(t, nil, files).URL+"/")
 	s := tab.Connect(t)
-	loaded := map[string]any{"expression": `new Promise((done) => document.readyState === 'complete' ? done() : addEventListener('load', done))`, "awaitPromise": true}
-	Equal(t, "loading", tab.Call(Context(t), "Runtime.evaluate", loaded, nil), nil)
+	tab.AwaitLoad(t)
 	return Context(t), tab, s
 }
 

@@ -3,6 +3,7 @@ package dom
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,6 +15,8 @@ import (
 
 // A placement is what the DOM snapshot knows of a node.
 type placement struct {
+	// index counts the document's nodes in order, with shadow trees in their places.
+	index                                        int
 	box                                          Box
 	clickable, isCanvas, isField, isEditableRoot bool
 	inputType, autocomplete                      string
@@ -48,6 +51,7 @@ func layoutOf(snapshot domsnapshot.CaptureSnapshotResult, frameID string, ratio 
 			}
 			round := func(length float64) int { return int(math.Round(length)) }
 			placed := placement{
+				index: int(index),
 				box: Box{
 					round(axes[0].X + (bounds[0]-document.ScrollOffsetX)*scaleX), round(axes[0].Y + (bounds[1]-document.ScrollOffsetY)*scaleY),
 					round(bounds[2] * scaleX), round(bounds[3] * scaleY),
@@ -69,6 +73,16 @@ func layoutOf(snapshot domsnapshot.CaptureSnapshotResult, frameID string, ratio 
 		}
 	}
 	return layout
+}
+
+// indexOf is placement.index for any node, even one that takes up no room. It is -1 for one that is not in the snapshot.
+func indexOf(snapshot domsnapshot.CaptureSnapshotResult, node cdp.BackendNodeID) int {
+	for _, document := range snapshot.Documents {
+		if index := slices.Index(document.Nodes.BackendNodeID, node); index >= 0 {
+			return index
+		}
+	}
+	return -1
 }
 
 type purposeRule struct {

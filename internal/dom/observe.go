@@ -56,6 +56,8 @@ type element struct {
 	tier  int
 	frame *frame
 	node  cdp.BackendNodeID
+	// position is the index of each iframe on the way to it, and then its own. It sorts in document order.
+	position []int
 }
 
 type observation struct {
@@ -125,12 +127,16 @@ func (p *Page) observe(ctx context.Context) (*observation, error) {
 		reading   sync.WaitGroup
 		snapshots sync.Map
 		trees     = make([]axTree, len(frames))
+		owners    = make([]cdp.BackendNodeID, len(frames))
 		errs      = make([]error, len(frames))
 	)
 	for i, f := range frames {
 		reading.Go(func() {
 			trees[i], errs[i] = cdp.Call(ctx, f.Session, getTree, accessibility.GetFullAXTreeParams{FrameID: cdp.FrameID(f.FrameID)})
 		})
+		if f.parent != nil {
+			reading.Go(func() { owners[i], _ = f.ownerNode(ctx) }) // a frame that has lost it is left out below
+		}
 	}
 	err = cdpclient.Each(p.tab.Sessions(), func(s *cdpclient.Session) error {
 		snapshot, err := cdp.Call(ctx, s, domsnapshot.CaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: []string{}})
@@ -138,25 +144,35 @@ func (p *Page) observe(ctx context.Context) (*observation, error) {
 		return err
 	})
 	reading.Wait()
-	if err = cmp.Or(err, errs[0]); err != nil {
+	if err := cmp.Or(err, errs[0]); err != nil {
 		return nil, err
 	}
 	seen := &observation{url: frames[0].url, tag: frames[0].tag, frames: frames, viewport: Box{Width: int(size.X), Height: int(size.Y)}}
+	snapshotOf := func(f *frame) domsnapshot.CaptureSnapshotResult {
+		stored, _ := snapshots.Load(f.Session)
+		snapshot, _ := stored.(domsnapshot.CaptureSnapshotResult) // a frame that is still joining has none
+		return snapshot
+	}
 	for i, f := range frames {
-		snapshot, _ := snapshots.Load(f.Session)
+		if f.parent != nil {
+			f.position = f.parent.positionOf(indexOf(snapshotOf(f.parent), owners[i]))
+		}
 		// A frame that is hidden, or has just gone, has nothing to act on.
 		axes, err := p.tab.ToTab(ctx, f.Session, f.FrameID, cdpclient.Point{}, cdpclient.Point{X: 1, Y: 1})
 		if fault.Is(err, fault.Timeout) {
 			return nil, err
 		}
-		if taken, ok := snapshot.(domsnapshot.CaptureSnapshotResult); ok && err == nil && errs[i] == nil {
-			seen.elements = append(seen.elements, fuse(f, trees[i].Nodes, layoutOf(taken, f.FrameID, ratio, axes))...)
+		if err == nil && errs[i] == nil {
+			seen.elements = append(seen.elements, fuse(f, trees[i].Nodes, layoutOf(snapshotOf(f), f.FrameID, ratio, axes))...)
 		}
 	}
+	slices.SortFunc(seen.elements, func(a, b element) int { return slices.Compare(a.position, b.position) })
 	return seen, nil
 }
 
-// fuse walks a frame's tree in document order, and gives each node its box.
+func (f *frame) positionOf(index int) []int { return append(slices.Clip(f.position), index) }
+
+// fuse walks a frame's tree, and gives each node its box.
 func fuse(f *frame, nodes []axNode, layout frameLayout) (elements []element) {
 	byID := make(map[string]*axNode, len(nodes))
 	for i := range nodes {
@@ -195,14 +211,10 @@ func fuse(f *frame, nodes []axNode, layout frameLayout) (elements []element) {
 		visit(&nodes[0], false)
 	}
 	// Chrome leaves a canvas with no label out of the tree, and that is what a game's is.
-	var canvases []cdp.BackendNodeID
 	for node, placed := range layout {
 		if placed.isCanvas && !slices.ContainsFunc(elements, func(e element) bool { return e.node == node }) {
-			canvases = append(canvases, node)
+			elements = append(elements, newElement(f, &axNode{Node: node}, "canvas", placed))
 		}
-	}
-	for _, node := range slices.Sorted(slices.Values(canvases)) {
-		elements = append(elements, newElement(f, &axNode{Node: node}, "canvas", layout[node]))
 	}
 	return elements
 }
@@ -214,7 +226,10 @@ func newElement(f *frame, node *axNode, role string, placed placement) element {
 	if len(name) > maxName {
 		name = strings.ToValidUTF8(name[:maxName], "") + "…"
 	}
-	e := element{Item: Item{ID: f.id(node.Node), Role: role, Name: name, Box: placed.box, Enabled: true}, tier: tierOther, frame: f, node: node.Node}
+	e := element{
+		Item: Item{ID: f.id(node.Node), Role: role, Name: name, Box: placed.box, Enabled: true},
+		tier: tierOther, frame: f, node: node.Node, position: f.positionOf(placed.index),
+	}
 	if f.parent != nil {
 		e.Frame = redact.URLs(f.url)
 	}
@@ -238,7 +253,8 @@ func newElement(f *frame, node *axNode, role string, placed placement) element {
 		e.tier = tierText
 	}
 	if e.tier == tierTarget {
-		if e.Purpose = purposeOf(e.Item, placed); placed.inputType != "password" && node.Value.Value != nil {
+		e.Purpose = purposeOf(e.Item, placed)
+		if placed.inputType != "password" && node.Value.Value != nil {
 			e.Value = node.Value.String()
 		}
 	}

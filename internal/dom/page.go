@@ -64,6 +64,8 @@ type frame struct {
 	url    string
 	// tag starts the ids of its elements. It comes from the document's loader, so an id cannot name an element of a later page.
 	tag string
+	// position is that of its iframe. observe sets it.
+	position []int
 }
 
 // frames lists the tab's documents, each after its parent.
@@ -90,7 +92,8 @@ func (p *Page) frames(ctx context.Context) ([]*frame, error) {
 		if document == nil {
 			return
 		}
-		f := &frame{document, parent, each.URL, fmt.Sprintf("%04x", crc32.ChecksumIEEE([]byte(string(each.ID)+string(each.LoaderID)))&0xffff)}
+		tag := fmt.Sprintf("%04x", crc32.ChecksumIEEE([]byte(string(each.ID)+string(each.LoaderID)))&0xffff)
+		f := &frame{Context: document, parent: parent, url: each.URL, tag: tag}
 		all = append(all, f)
 		for _, child := range listed {
 			if child.ParentID != nil && *child.ParentID == each.ID {
@@ -150,13 +153,18 @@ func (g group) resolve(ctx context.Context, f *frame, node cdp.BackendNodeID) (r
 	return reply.Object, err
 }
 
-// owner is the element that holds a frame, in its parent.
-func (g group) owner(ctx context.Context, f *frame) (runtime.RemoteObject, error) {
+// ownerNode is the element that holds a frame, in its parent.
+func (f *frame) ownerNode(ctx context.Context) (cdp.BackendNodeID, error) {
 	owner, err := cdp.Call(ctx, f.parent.Session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: cdp.FrameID(f.FrameID)})
+	return owner.BackendNodeID, err
+}
+
+func (g group) owner(ctx context.Context, f *frame) (runtime.RemoteObject, error) {
+	node, err := f.ownerNode(ctx)
 	if err != nil {
 		return runtime.RemoteObject{}, err
 	}
-	return g.resolve(ctx, f.parent, owner.BackendNodeID)
+	return g.resolve(ctx, f.parent, node)
 }
 
 func callArgs(method string, args any, elements []runtime.RemoteObject) *runtime.CallFunctionOnArgs {

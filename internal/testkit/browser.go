@@ -170,6 +170,15 @@ func (c *Chrome) Open(t testing.TB, address string) Tab {
 	return Tab{tab, c, strings.TrimPrefix(address, "http://")}
 }
 
+// AwaitLoad waits for the page and all of its frames.
+func (tab Tab) AwaitLoad(t testing.TB) {
+	t.Helper()
+	const loaded = `document.readyState == "complete" || new Promise(done => addEventListener("load", done))`
+	if err := tab.Call(Context(t), "Runtime.evaluate", map[string]any{"expression": loaded, "awaitPromise": true}, nil); err != nil {
+		t.Fatal(err)
+	}
+}
+
 // Options attach to the tab.
 func (tab Tab) Options() copse.Options {
 	return copse.Options{BrowserURL: tab.Chrome.URL, Match: tab.Match}
