@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/debugger"
@@ -24,13 +26,18 @@ type Session struct {
 	Tab      *cdpclient.Tab
 	Debugger *debugger.Debugger
 	// Page is the DOM around the canvas.
-	Page *dom.Page
+	Page *Page
 
+	*sessionState
+}
+
+// sessionState is behind a pointer so that a front end can copy a Session, and give the copy a Game of its own.
+type sessionState struct {
 	connection *connection
 	// shared is set where closing this session must leave the browser to another.
 	shared   atomic.Bool
 	unopened atomic.Pointer[string]
-	opening  sync.Mutex
+	opening  *semaphore.Weighted
 	events   notify.Listeners[Event]
 	closing  sync.Once
 	network  *cdpclient.Network
@@ -49,10 +56,12 @@ type Event struct {
 }
 
 func newSession(c *connection, tab *cdpclient.Tab) *Session {
-	s := &Session{Game: bridge.New(tab, c.options.Engine), Tab: tab, connection: c, network: tab.RecordNetwork()}
+	state := &sessionState{connection: c, opening: semaphore.NewWeighted(1), network: tab.RecordNetwork()}
+	s := &Session{Game: bridge.New(tab, c.options.Engine), Tab: tab, sessionState: state}
 	s.Debugger = debugger.New(s.Game)
 	s.Page = dom.New(tab, s.network, c.secrets)
-	s.Game.Progress, s.Page.IsStopped = s.notice, s.IsStopped
+	s.Page.IsStopped = s.IsStopped
+	s.Game.Progress = func(text string) { s.events.Emit(Event{Event: debugger.Event{Type: "notice", Text: text}}) }
 	s.Debugger.Events.Add(func(event debugger.Event) { s.events.Emit(Event{Event: event}) })
 	tab.Console.Listeners.Add(func(entry cdpclient.ConsoleEntry) {
 		s.events.Emit(Event{debugger.Event{Type: "console", Text: redact.URLs(entry.Text)}, entry.Level})
@@ -63,17 +72,18 @@ func newSession(c *connection, tab *cdpclient.Tab) *Session {
 	return s
 }
 
-func (s *Session) notice(text string) {
-	s.events.Emit(Event{Event: debugger.Event{Type: "notice", Text: text}})
-}
+// notice says what an operation waits for, to the client that runs it.
+func (s *Session) notice(text string) { s.Game.Progress(text) }
 
 // On calls listen for each event until remove is called. listen must not block or call the session.
 func (s *Session) On(listen func(Event)) (remove func()) { return s.events.Add(listen) }
 
 // Start opens the game's page, if Options.Deferred has kept it from opening so far.
 func (s *Session) Start(ctx context.Context) error {
-	s.opening.Lock()
-	defer s.opening.Unlock()
+	if s.opening.Acquire(ctx, 1) != nil {
+		return fault.From(context.Cause(ctx))
+	}
+	defer s.opening.Release(1)
 	address := s.unopened.Swap(nil)
 	if address == nil || *address == "about:blank" {
 		return nil

@@ -42,15 +42,15 @@ func (v *view) branch() *model.Branch {
 	return nil
 }
 
-// spot is where a breakpoint key would act, or nil.
-func (v *view) spot() *model.Spot {
+// location is where a breakpoint key would act, or nil.
+func (v *view) location() *model.Location {
 	switch v.focused {
 	case v.scene:
-		return v.model.SceneSpot()
+		return v.model.SceneLocation()
 	case v.source:
-		return v.model.SourceSpot()
+		return v.model.SourceLocation()
 	case v.breakpoints:
-		return v.model.ListSpot()
+		return v.model.ListLocation()
 	}
 	return nil
 }

@@ -61,13 +61,13 @@ func (v *view) runKeys() []binding {
 
 func (v *view) breakpointKeys() []binding {
 	m := v.model
-	hasSpot := func() bool { return v.spot() != nil }
-	isSet := func() bool { return hasSpot() && len(v.spot().Among(m.Breakpoints)) > 0 }
-	toggle := func() { m.ToggleBreakpoint(v.spot()) }
+	hasLocation := func() bool { return v.location() != nil }
+	isSet := func() bool { return hasLocation() && len(v.location().Among(m.Breakpoints)) > 0 }
+	toggle := func() { m.ToggleBreakpoint(v.location()) }
 	trace := func() {
-		spot := v.spot()
-		spot.Spec.Kind = debugger.KindTrace
-		m.ToggleBreakpoint(spot)
+		location := v.location()
+		location.Spec.Kind = debugger.KindTrace
+		m.ToggleBreakpoint(location)
 	}
 	return []binding{
 		{keys: "space", hint: "on/off", help: "list: switch a breakpoint off or on", when: v.inList, run: m.SwitchBreakpoint},
@@ -78,15 +78,15 @@ func (v *view) breakpointKeys() []binding {
 		{keys: "b f9", hint: "break on change", when: v.on(model.Field), run: toggle},
 		{keys: "b f9", hint: "break on press", when: v.onButton, run: toggle},
 		{keys: "b f9", when: v.on(model.Node), run: toggle},
-		{keys: "b f9", hint: "break", help: "break at a line, method, change or press; again removes", when: hasSpot, run: toggle},
+		{keys: "b f9", hint: "break", help: "break at a line, method, change or press; again removes", when: hasLocation, run: toggle},
 		{keys: "b f9", when: v.inScene, run: func() {
 			m.Log.Add(model.Notice, "choose a method, a field or a button to break on; enter opens a component")
 		}},
 		{keys: "enter", when: v.on(model.Method), run: toggle},
-		{keys: "B", hint: "break if", help: "break there on a condition, or edit it", when: func() bool { return hasSpot() && !v.inList() }, run: v.askCondition, isHintedLast: true},
+		{keys: "B", hint: "break if", help: "break there on a condition, or edit it", when: func() bool { return hasLocation() && !v.inList() }, run: v.askCondition, isHintedLast: true},
 		{keys: "B", when: v.inList, run: v.askCondition},
-		{keys: "L", hint: "log point", help: "log a message there without stopping", when: hasSpot, run: v.askLogMessage, isHintedLast: true},
-		{keys: "H", help: "break there from the Nth hit on", when: hasSpot, run: v.askHitCount},
+		{keys: "L", hint: "log point", help: "log a message there without stopping", when: hasLocation, run: v.askLogMessage, isHintedLast: true},
+		{keys: "H", help: "break there from the Nth hit on", when: hasLocation, run: v.askHitCount},
 		{keys: "t", hint: "trace", help: "trace a method's calls in the log", when: v.on(model.Method), run: trace},
 		{keys: "X", help: "break on throws: uncaught, all, none", when: v.isConnected, run: m.CycleExceptions},
 	}

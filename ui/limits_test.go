@@ -109,6 +109,10 @@ func (c silentClient) Invoke(context.Context, string, json.RawMessage) json.RawM
 	<-c.released
 	return ops.Result(nil, context.Canceled)
 }
+
+func (c silentClient) Query(ctx context.Context, op string, args json.RawMessage) json.RawMessage {
+	return c.Invoke(ctx, op, args)
+}
 func (silentClient) Subscribe(context.Context) <-chan ops.Event { return nil }
 func (silentClient) Close()                                     {}
 

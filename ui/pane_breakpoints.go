@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"github.com/copse-debug/copse-debug/debugger"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
 	"github.com/copse-debug/copse-debug/ui/internal/model"
 )
 
@@ -28,7 +29,7 @@ func (p *breakpointsPane) draw(c canvas, isFocused bool) {
 }
 
 // breakpointLine puts first what tells one from another, as the pane is narrow.
-func breakpointLine(b debugger.Breakpoint) line {
+func breakpointLine(b ops.Listed) line {
 	target := b.Target
 	if !b.URLRegex {
 		target = path.Base(target)

@@ -83,29 +83,29 @@ func (v *view) editVariable() {
 		answered: unlessEmpty(func(expr string) { v.model.SetVariable(name, expr) })})
 }
 
-// specAt is the breakpoint that is at a spot, or the one that would be set.
-func (v *view) specAt(spot *model.Spot) debugger.Spec {
-	if there := spot.Among(v.model.Breakpoints); len(there) > 0 {
+// specAt is the breakpoint that is at a location, or the one that would be set.
+func (v *view) specAt(location *model.Location) debugger.Spec {
+	if there := location.Among(v.model.Breakpoints); len(there) > 0 {
 		return there[0].Spec
 	}
-	return spot.Spec
+	return location.Spec
 }
 
 func (v *view) askCondition() {
-	spot := v.spot()
-	v.ask(question{label: "Break if:", placeholder: "a condition, such as price > 20; empty is always", text: v.specAt(spot).If, complete: v.model.CompleteExpression,
-		answered: func(text string) { v.model.AmendBreakpoint(spot, func(spec *debugger.Spec) { spec.If = text }) }})
+	location := v.location()
+	v.ask(question{label: "Break if:", placeholder: "a condition, such as price > 20; empty is always", text: v.specAt(location).If, complete: v.model.CompleteExpression,
+		answered: func(text string) { v.model.AmendBreakpoint(location, func(spec *debugger.Spec) { spec.If = text }) }})
 }
 
 func (v *view) askLogMessage() {
-	spot := v.spot()
-	v.ask(question{label: "Log:", placeholder: "a message, such as gold={this.gold}; empty stops instead", text: v.specAt(spot).Log, complete: v.model.CompleteExpression,
-		answered: func(text string) { v.model.AmendBreakpoint(spot, func(spec *debugger.Spec) { spec.Log = text }) }})
+	location := v.location()
+	v.ask(question{label: "Log:", placeholder: "a message, such as gold={this.gold}; empty stops instead", text: v.specAt(location).Log, complete: v.model.CompleteExpression,
+		answered: func(text string) { v.model.AmendBreakpoint(location, func(spec *debugger.Spec) { spec.Log = text }) }})
 }
 
 func (v *view) askHitCount() {
-	spot, text := v.spot(), ""
-	if hit := v.specAt(spot).Hit; hit > 0 {
+	location, text := v.location(), ""
+	if hit := v.specAt(location).Hit; hit > 0 {
 		text = strconv.Itoa(hit)
 	}
 	v.ask(question{label: "Break from hit:", placeholder: "a number; empty is the first", text: text, answered: func(text string) {
@@ -114,7 +114,7 @@ func (v *view) askHitCount() {
 			v.model.Log.Add(model.Error, strconv.Quote(text)+" is not a number of hits")
 			return
 		}
-		v.model.AmendBreakpoint(spot, func(spec *debugger.Spec) { spec.Hit = hit })
+		v.model.AmendBreakpoint(location, func(spec *debugger.Spec) { spec.Hit = hit })
 	}})
 }
 
@@ -141,8 +141,8 @@ func (v *view) copyable() string {
 	} else if b != nil {
 		return b.Expression()
 	}
-	if spot := v.spot(); spot != nil {
-		return spot.Spec.Target
+	if location := v.location(); location != nil {
+		return location.Spec.Target
 	}
 	return ""
 }

@@ -78,7 +78,7 @@ func TestTheGameResumesWhenTheLastFrontEndLeaves(t *testing.T) {
 	tab := Demo(t)
 	shell := hold(t, "a", tab.Flags()...)
 	events := shell.Subscribe(Context(t))
-	first, second := join(t, "a", share.Greeting{Role: share.Role{Stays: true}}), join(t, "a", share.Greeting{Role: share.Role{Stays: true}})
+	first, second := join(t, "a", share.Greeting{Role: ops.Role{Stays: true}}), join(t, "a", share.Greeting{Role: ops.Role{Stays: true}})
 	succeeds(t, "break_in", buy, "--press", buyBtn, "--name", "a")
 	first.Close()
 	for join(t, "a", share.Greeting{}).Holder.Clients != 1 {
@@ -162,8 +162,9 @@ func TestAHolderOfAnotherVersionIsReplacedWithItsBreakpoints(t *testing.T) {
 }
 
 func TestASlowOrBrokenClientHoldsUpNoOther(t *testing.T) {
+	const hello = "hello 0  {}\n"
 	holder := hold(t, "c", Demo(t).Flags()...)
-	for _, said := range []string{"subscribe 0  \n" + strings.Repeat("invoke 1 snapshot {}\n", 300), "nonsense\n", "invoke 1 get {\"sel\":\n"} {
+	for _, said := range []string{hello + "subscribe 0  \n" + strings.Repeat("invoke 1 snapshot {}\n", 300), "nonsense\n", hello + "nonsense\n", hello + "invoke 1 get {\"sel\":\n"} {
 		conn := Must((&net.Dialer{}).DialContext(Context(t), "unix", socketOf("c")))(t)
 		t.Cleanup(func() { _ = conn.Close() })
 		Must(conn.Write([]byte(said)))(t)

@@ -38,7 +38,7 @@ func (a *App) build() string {
 
 // dial joins the shared attach, and replaces a holder of another build. The error is
 // share.ErrNotRunning if there is none, unless the user named one: then no other game will do.
-func (a *App) dial(ctx context.Context, role share.Role) (*share.Client, error) {
+func (a *App) dial(ctx context.Context, role ops.Role) (*share.Client, error) {
 	greeting := share.Greeting{Build: a.build(), Role: role}
 	holder, err := share.Dial(ctx, a.attachName(), greeting)
 	if errors.Is(err, share.ErrNotRunning) && a.target.name != "" {
@@ -173,7 +173,7 @@ func (a *App) attachCommand() *cobra.Command {
 
 // redirect points a running holder at the game that the flags choose, or connects it again if its tab is gone.
 func (a *App) redirect(ctx context.Context, options copse.Options) error {
-	holder, err := a.dial(ctx, share.Role{})
+	holder, err := a.dial(ctx, ops.Role{})
 	if err != nil {
 		return err
 	}
@@ -197,7 +197,7 @@ type attachStatus struct {
 }
 
 func (a *App) printStatus(ctx context.Context) error {
-	holder, err := a.dial(ctx, share.Role{})
+	holder, err := a.dial(ctx, ops.Role{})
 	if errors.Is(err, share.ErrNotRunning) {
 		return share.ErrNotRunning.Suggest(share.Names()...)
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strconv"
@@ -25,6 +24,8 @@ type hitOptions struct {
 	// shared says that other clients' breakpoints and pauses are there too.
 	shared bool
 }
+
+func awaitsHits(op *ops.Op) bool { return op.Breaks && !op.KeepsBlank }
 
 func (h *hitOptions) addFlags(flags *pflag.FlagSet) {
 	flags.Func("count", "print `N` hits, one after another (default 1, and no limit for --log and trace)", func(word string) (err error) {
@@ -58,8 +59,8 @@ func (a *App) awaitHits(ctx context.Context, client ops.Client, op *ops.Op, args
 	defer stopListening()
 	events := client.Subscribe(listening)
 	stopNotices := a.printNotices(ctx, client)
+	defer stopNotices()
 	result := client.Invoke(ctx, op.Name, args.JSON())
-	stopNotices()
 	var broke copse.Broke
 	if ops.FailureOf(result) != nil || jsonx.Unmarshal(result, &broke) != nil {
 		a.finish(op, result)
@@ -67,6 +68,7 @@ func (a *App) awaitHits(ctx context.Context, client ops.Client, op *ops.Op, args
 	}
 	if options.ui {
 		stopListening()
+		stopNotices()
 		return a.RunUI(ctx, client)
 	}
 
@@ -149,11 +151,18 @@ func (w *hitWaiter) take(ctx context.Context, event ops.Event) error {
 		if _, err := ops.Do[copse.Status](ctx, w.client, "info", nil); err != nil {
 			return err
 		}
+	case "connected":
+		if w.shared {
+			return fault.New(fault.NoTab, "the shared attach has moved to another tab, and left the breakpoint behind")
+		}
 	case "breakpoints":
 		if w.refresh(ctx); w.lastSeq == 0 && w.told != "" {
 			w.announce(false)
 		}
 	case "log", "trace":
+		if event.Breakpoint != w.breakpoint.ID {
+			return nil
+		}
 		w.left--
 		if w.out.isText() {
 			w.out.write(w.out.stdout, plain.Line(event.Text)+"\n")
@@ -173,18 +182,15 @@ func (w *hitWaiter) paused(ctx context.Context, pause *debugger.Pause) error {
 	w.lastSeq = pause.Seq
 	if slices.Contains(pause.Breakpoints, w.breakpoint.ID) {
 		w.left--
-		stop, err := ops.Do[copse.Stop](ctx, w.client, "wait_pause", ops.Args{"after": pause.Seq - 1, ops.TimeoutKey: "1s"})
+		stop, err := ops.Do[copse.Stop](ctx, ops.Queries{Client: w.client}, "wait_pause", ops.Args{"after": pause.Seq - 1, ops.TimeoutKey: "1s"})
 		if err != nil {
 			stop = copse.Stop{Paused: pause}
 		}
 		w.refresh(ctx)
 		w.breakpoint.Bound, w.breakpoint.Pending = true, nil
-		if w.left == 0 {
-			// Output may block on a full pipe or a pager, and the game must not wait for that.
-			_ = w.client.Invoke(ctx, "clear_breakpoints", ops.Args{"ids": []int{w.breakpoint.ID}}.JSON()) // it may have removed itself
-		}
+		// Output may block on a full pipe or a pager, and the game must not wait for that.
 		defer w.finish(w.op, ops.Result(copse.Broke{Breakpoint: w.breakpoint, Stop: stop}, nil))
 	}
-	_ = w.client.Invoke(ctx, "debug_step", json.RawMessage(`{"kind":"resume"}`)) // leaving resumes it too
+	_ = w.client.Invoke(ctx, ops.ReleasePause, ops.Args{"seq": pause.Seq, "last": w.left == 0}.JSON()) // leaving releases it too
 	return nil
 }

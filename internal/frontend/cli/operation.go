@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/internal/service/ops"
-	"github.com/copse-debug/copse-debug/internal/service/share"
 )
 
 func (a *App) opCommand(op *ops.Op) *cobra.Command {
@@ -48,7 +46,7 @@ func (a *App) opCommand(op *ops.Op) *cobra.Command {
 		op.AddFlags(command.Flags(), args)
 	}
 	a.addCompletion(command, op)
-	if op.Breaks {
+	if awaitsHits(op) {
 		hits.addFlags(command.Flags())
 	}
 	return command
@@ -80,12 +78,14 @@ func (a *App) runOp(ctx context.Context, op *ops.Op, args ops.Args, hits hitOpti
 	if err := op.Check(args.JSON()); err != nil {
 		return err
 	}
-	client, shared, err := a.openFor(ctx, op, hits)
+	// The target flags of connect are its arguments, and tell a shared attach where to go.
+	role, mayShare := ops.Role{Stays: hits.ui, Owns: hits.count > 0 && !hits.ui}, op.Name == "connect" || a.target.usesShared()
+	client, shared, err := a.openAs(ctx, role, mayShare)
 	if err != nil {
 		return err
 	}
 	defer client.Close()
-	if op.Breaks && args["mode"] != "none" && (!shared || hits.ui || hits.count > 0) {
+	if awaitsHits(op) && args["mode"] != "none" && (!shared || hits.ui || hits.count > 0) {
 		hits.shared = shared
 		return a.awaitHits(ctx, client, op, args, hits)
 	}
@@ -94,16 +94,6 @@ func (a *App) runOp(ctx context.Context, op *ops.Op, args ops.Args, hits hitOpti
 	stopNotices()
 	a.finish(op, result)
 	return nil
-}
-
-func (a *App) openFor(ctx context.Context, op *ops.Op, hits hitOptions) (client ops.Client, shared bool, err error) {
-	// The target flags of connect are its arguments, and tell a shared attach where to go.
-	if stays := hits.ui || hits.count > 0; op.Name == "connect" || stays && a.target.usesShared() {
-		if holder, err := a.dial(ctx, share.Role{Stays: stays, Owns: stays && !hits.ui}); !errors.Is(err, share.ErrNotRunning) {
-			return holder, true, err
-		}
-	}
-	return a.open(ctx)
 }
 
 // printNotices shows a person what an operation is waiting for.

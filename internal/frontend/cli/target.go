@@ -80,7 +80,7 @@ func (a *App) connectOptions() (copse.Options, error) {
 }
 
 // host is a connection of this process's own.
-func (a *App) host() (*ops.Host, error) {
+func (a *App) host(role ops.Role) (*ops.Host, error) {
 	options, err := a.connectOptions()
 	if err != nil {
 		return nil, err
@@ -88,8 +88,8 @@ func (a *App) host() (*ops.Host, error) {
 	options.Log = a.out.logger()
 	host := ops.NewHost(options)
 	timeout, _ := a.target.timeout()
-	host.Timeout = timeout.Std()
-	return host, nil
+	host.Timeout, host.Stays = timeout.Std(), role.Stays
+	return host.Join(role), nil
 }
 
 // usesShared reports whether the flags leave the choice of game to a shared attach.
@@ -99,26 +99,32 @@ func (t *target) usesShared() bool {
 
 // open returns the client for a command that comes and goes. shared says that the attach outlives this process.
 func (a *App) open(ctx context.Context) (client ops.Client, shared bool, err error) {
-	if a.target.usesShared() {
-		holder, err := a.dial(ctx, share.Role{})
-		if err == nil || !errors.Is(err, share.ErrNotRunning) {
+	return a.openAs(ctx, ops.Role{}, a.target.usesShared())
+}
+
+func (a *App) openAs(ctx context.Context, role ops.Role, mayShare bool) (client ops.Client, shared bool, err error) {
+	if mayShare {
+		holder, err := a.dial(ctx, role)
+		if !errors.Is(err, share.ErrNotRunning) {
 			return holder, true, err
 		}
 	}
-	host, err := a.host()
+	// On a connection of its own, a command's breakpoints always go with it.
+	role.Owns = role.Owns || !role.Stays
+	host, err := a.host(role)
 	return host, false, err
 }
 
 // openStaying returns the client for a front end that a person or an agent debugs through.
 func (a *App) openStaying(ownsBreakpoints bool) (ops.Client, error) {
-	host, err := a.host()
+	role := ops.Role{Stays: true, Owns: ownsBreakpoints}
+	host, err := a.host(role)
 	if err != nil {
 		return nil, err
 	}
-	if host.Stays = true; !a.target.usesShared() {
+	if !a.target.usesShared() {
 		return host, nil
 	}
 	host.Launches = true
-	role := share.Role{Stays: true, Owns: ownsBreakpoints}
 	return share.Prefer(host, func(ctx context.Context) (*share.Client, error) { return a.dial(ctx, role) }), nil
 }

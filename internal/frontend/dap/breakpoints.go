@@ -88,43 +88,12 @@ func (s *session) place(ctx context.Context, b *breakpoint) dap.Breakpoint {
 	if b.invalid != nil {
 		return b.unverified(b.invalid)
 	}
-	set := s.setInGame
-	if s.isBlank {
-		set = s.setInBlankPage
-	}
-	state, err := set(ctx, b.spec)
+	set, err := ops.Do[copse.Broke](ctx, s.client, "set_breakpoint", ops.SpecArgs(b.spec))
 	if err != nil {
 		return b.unverified(err)
 	}
-	b.number.Store(int64(state.ID))
-	return s.describe(ctx, b, state)
-}
-
-var breakOps = map[debugger.Kind]struct{ name, targetKey string }{
-	debugger.KindLine:      {"break_at", "location"},
-	debugger.KindCall:      {"break_in", "sel"},
-	debugger.KindChange:    {"break_on_change", "sel"},
-	debugger.KindException: {"break_exceptions", "mode"},
-}
-
-func (s *session) setInGame(ctx context.Context, spec debugger.Spec) (debugger.Breakpoint, error) {
-	op := breakOps[spec.Kind]
-	broke, err := ops.Do[copse.Broke](ctx, s.client, op.name, ops.Args{op.targetKey: spec.Target, "if": spec.If, "hit": spec.Hit, "once": spec.Once, "log": spec.Log})
-	return broke.Breakpoint, err
-}
-
-// setInBlankPage does not open the page, as a break operation would before the other breakpoints are set.
-func (s *session) setInBlankPage(ctx context.Context, spec debugger.Spec) (debugger.Breakpoint, error) {
-	list, err := ops.Do[bridge.List[debugger.Breakpoint]](ctx, s.client, "restore_breakpoints", ops.Args{"items": []debugger.Spec{spec}})
-	if err != nil {
-		return debugger.Breakpoint{}, err
-	}
-	for _, state := range list.Items {
-		if state.SameAs(spec) {
-			return state, nil
-		}
-	}
-	return debugger.Breakpoint{}, errRemoved
+	b.number.Store(int64(set.Breakpoint.ID))
+	return s.describe(ctx, b, set.Breakpoint)
 }
 
 // clear removes breakpoints one by one, since a list fails as a whole if another client has removed one of them.

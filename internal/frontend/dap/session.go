@@ -61,23 +61,22 @@ func (a *adapter) start(ctx context.Context, r *request) (any, error) {
 
 // connect reaches the game, and starts to follow it.
 func (s *session) connect(ctx context.Context) error {
-	if err := s.engage(ctx); err != nil {
+	if err := s.attachDebugger(ctx); err != nil {
 		return err
 	}
+	// The events of connecting are left out, and a stop from before the subscription has none.
 	events := s.client.Subscribe(s.life)
-	if !s.isBlank {
-		status, err := ops.Do[copse.Status](ctx, s.client, "info", nil)
-		if err != nil {
-			return err
-		}
-		s.showRunState(status.Paused)
+	stop, err := ops.Do[copse.Stop](ctx, s.client, ops.AttachDebugger, nil)
+	if err != nil {
+		return err
 	}
+	s.showRunState(stop.Paused)
 	go s.follow(events)
 	return nil
 }
 
-// engage turns the debugger on, and passes on what it waits for, such as Chrome's permission.
-func (s *session) engage(ctx context.Context) error {
+// attachDebugger passes on what it waits for, such as Chrome's permission.
+func (s *session) attachDebugger(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	events := s.client.Subscribe(ctx)
@@ -88,11 +87,7 @@ func (s *session) engage(ctx context.Context) error {
 			}
 		}
 	}()
-	// Unlike connect, stack leaves a launched page blank.
-	if err := s.invoke(ctx, "stack", nil); !fault.Is(err, fault.NotPaused) {
-		return err
-	}
-	return nil
+	return s.invoke(ctx, ops.AttachDebugger, nil)
 }
 
 // invoke runs an operation whose result does not matter.
@@ -107,7 +102,7 @@ func (s *session) configurationDone(_ context.Context, r *request) (any, error) 
 	if s.isBlank {
 		s.isBlank = false
 		go func() {
-			if err := s.invoke(s.life, "info", nil); err != nil { // this opens the page
+			if err := s.invoke(s.life, "connect", nil); err != nil {
 				s.terminate(err)
 			}
 		}()

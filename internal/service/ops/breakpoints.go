@@ -8,6 +8,7 @@ import (
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/internal/dom"
 )
 
@@ -40,10 +41,14 @@ type breakOnChange struct {
 	breakOptions
 }
 
-type breakAt struct {
-	Location string   `json:"location" arg:"FILE:LINE[:COL]" complete:"file" help:"the end of a source's or script's path, and a line, as Shop.ts:18"`
+type lineOptions struct {
 	URLRegex bool     `json:"urlRegex,omitzero" help:"FILE is a regular expression for script URLs"`
 	Anchor   []string `json:"anchor,omitempty" help:"the line's text between its neighbours', to find it again after an edit"`
+}
+
+type breakAt struct {
+	Location string `json:"location" arg:"FILE:LINE[:COL]" complete:"file" help:"the end of a source's or script's path, and a line, as Shop.ts:18"`
+	lineOptions
 	breakOptions
 }
 
@@ -58,10 +63,10 @@ func (in breakOnPress) element() (dom.Target, bool) {
 	return dom.Target{ID: in.Ref, Role: in.Role, Name: in.Name}, dom.IsID(in.Ref) || in.byName != byName{}
 }
 
-func setOnPress(s *copse.Session, ctx context.Context, in breakOnPress) (copse.Broke, error) {
+func (h *Host) setOnPress(ctx context.Context, s *copse.Session, in breakOnPress) (copse.Broke, error) {
 	element, isElement := in.element()
 	if !isElement {
-		return setBreakpoint(s, ctx, in)
+		return setBreakpoint(h, ctx, s, in)
 	}
 	if in.Press != "" && in.Press != in.Ref && in.Press != in.Name {
 		return copse.Broke{}, fault.New(fault.Usage, "for an element of the page, --press takes that same id or name")
@@ -106,12 +111,44 @@ type breakInput interface {
 	button() string
 }
 
-func setBreakpoint[In breakInput](s *copse.Session, ctx context.Context, in In) (copse.Broke, error) {
-	return s.Break(ctx, in.spec(), in.button())
+func setBreakpoint[In breakInput](h *Host, ctx context.Context, s *copse.Session, in In) (copse.Broke, error) {
+	return s.Break(ctx, h.owned(in.spec()), in.button())
+}
+
+func (m *member) owned(spec debugger.Spec) debugger.Spec {
+	spec.Owner = m.owner
+	return spec
+}
+
+// specArgs has the JSON of a debugger.Spec.
+type specArgs struct {
+	Kind   debugger.Kind `json:"kind" arg:"KIND" enum:"call,trace,press,change,line,exception" help:"as the breakpoints of break_in, trace, break_on_press, break_on_change, break_at and break_exceptions"`
+	Target string        `json:"target" arg:"TARGET" help:"what that operation takes: a selector, FILE:LINE[:COL], or all or uncaught"`
+	instanceOption
+	lineOptions
+	debugger.Options
+	Disabled bool `json:"disabled,omitzero" help:"set it switched off"`
+}
+
+// SpecArgs are the arguments of set_breakpoint.
+func SpecArgs(spec debugger.Spec) (args Args) {
+	_ = jsonx.Unmarshal(jsonx.Must(spec), &args) // a spec is an object
+	return args
+}
+
+func (in specArgs) spec() debugger.Spec {
+	return debugger.Spec{Kind: in.Kind, Target: in.Target, AllInstances: in.AllInstances, URLRegex: in.URLRegex, Anchor: in.Anchor, Options: in.Options, Disabled: in.Disabled}
+}
+
+func (in specArgs) check() error { return in.spec().Check() }
+
+func (h *Host) setFromSpec(ctx context.Context, s *copse.Session, in specArgs) (copse.Broke, error) {
+	b, err := s.Debugger.Set(ctx, h.owned(in.spec()))
+	return copse.Broke{Breakpoint: b}, err
 }
 
 func breaker[In breakInput](name, summary, example string) *Op {
-	return define(Op{Name: name, Group: Debugging, Summary: summary, Example: example, Breaks: true}, setBreakpoint[In], (*text).broke)
+	return onHost(Op{Name: name, Group: Debugging, Summary: summary, Example: example, Breaks: true}, setBreakpoint[In], (*text).broke)
 }
 
 // checkBreak is the checker of every breakInput.
@@ -132,6 +169,20 @@ type exceptionsSet struct {
 	Mode string `json:"mode"`
 }
 
+// setExceptions leaves other clients' exception breakpoints alone.
+func (h *Host) setExceptions(ctx context.Context, s *copse.Session, in breakExceptions) (exceptionsSet, error) {
+	if in.Mode != "none" {
+		broke, err := setBreakpoint(h, ctx, s, in)
+		return exceptionsSet{&broke, in.Mode}, err
+	}
+	all := s.Debugger.List()
+	var err error
+	if at := slices.IndexFunc(all, func(b debugger.Breakpoint) bool { return b.Kind == debugger.KindException && b.Owner == h.owner }); at >= 0 {
+		_, err = s.Debugger.Clear(ctx, all[at].ID)
+	}
+	return exceptionsSet{Mode: in.Mode}, err
+}
+
 type breakpointIDs struct {
 	IDs []int `json:"ids,omitempty" arg:"[ID…]" complete:"breakpoint" help:"the breakpoints to remove; the default is all"`
 }
@@ -149,45 +200,48 @@ type restoreArgs struct {
 	Items []debugger.Spec `json:"items" arg:"ITEMS" complete:"json" help:"the items of an earlier result of breakpoints"`
 }
 
-// restore keeps every breakpoint, pending if need be, and does not repeat one that is there.
-func restore(s *copse.Session, ctx context.Context, in restoreArgs) (bridge.List[debugger.Breakpoint], error) {
+// restore keeps every breakpoint, pending if need be, and does not repeat one that is there for as long.
+func (h *Host) restore(ctx context.Context, s *copse.Session, in restoreArgs) (bridge.List[Listed], error) {
 	present := s.Debugger.List()
 	for _, spec := range in.Items {
-		if slices.ContainsFunc(present, func(b debugger.Breakpoint) bool { return b.SameAs(spec) }) {
+		if slices.ContainsFunc(present, func(b debugger.Breakpoint) bool { return b.SameAs(spec) && (b.Owner == nil || b.Owner == h.owner) }) {
 			continue
 		}
-		if _, err := s.Debugger.Restore(ctx, spec); err != nil {
-			return bridge.List[debugger.Breakpoint]{}, err
+		if _, err := s.Debugger.Restore(ctx, h.owned(spec)); err != nil {
+			return bridge.List[Listed]{}, err
 		}
 	}
-	return listOf(s.Debugger.List(), nil)
+	return listBreakpoints(s, ctx, none{})
+}
+
+// Listed is an item of the result of breakpoints.
+type Listed struct {
+	debugger.Breakpoint
+	// Owned says that it goes when the client that set it does.
+	Owned bool `json:"owned,omitzero"`
+}
+
+func listBreakpoints(s *copse.Session, _ context.Context, _ none) (bridge.List[Listed], error) {
+	items := []Listed{}
+	for _, b := range s.Debugger.List() {
+		items = append(items, Listed{b, b.Owner != nil})
+	}
+	return listOf(items, nil)
 }
 
 func breakpointOps() []*Op {
-	list := func(s *copse.Session, _ context.Context, _ none) (bridge.List[debugger.Breakpoint], error) {
-		return bridge.List[debugger.Breakpoint]{Items: s.Debugger.List()}, nil
-	}
+	renderList := each("no breakpoints", func(w *text, b Listed) { w.breakpoint(b.Breakpoint) })
 	return []*Op{
 		breaker[breakIn]("break_in", "Stop when a method is called on a node's component", "Canvas/Mgr:Shop.buy --press Canvas/BuyBtn --eval this.gold"),
 		breaker[breakAt]("break_at", "Stop at a line of an original source or a script", "Shop.ts:61 --if 'price > 20'"),
-		define(Op{Name: "break_on_press", Group: Debugging, Summary: "Stop in whatever code a button is wired to", Example: "Canvas/SaleBtn", Breaks: true},
-			setOnPress, (*text).broke),
+		onHost(Op{Name: "break_on_press", Group: Debugging, Summary: "Stop in whatever code a button is wired to", Example: "Canvas/SaleBtn", Breaks: true},
+			(*Host).setOnPress, (*text).broke),
 		breaker[breakOnChange]("break_on_change", "Stop at the line that changes a field", "Canvas/Mgr:Shop.gold --if 'to < from'"),
-		define(Op{Name: "break_exceptions", Group: Debugging, Summary: "Stop at throws in game code", Example: "uncaught", Breaks: true},
-			func(s *copse.Session, ctx context.Context, in breakExceptions) (exceptionsSet, error) {
-				if in.Mode != "none" {
-					broke, err := setBreakpoint(s, ctx, in)
-					return exceptionsSet{&broke, in.Mode}, err
-				}
-				all := s.Debugger.List()
-				var err error
-				if at := slices.IndexFunc(all, func(b debugger.Breakpoint) bool { return b.Kind == debugger.KindException }); at >= 0 {
-					_, err = s.Debugger.Clear(ctx, all[at].ID)
-				}
-				return exceptionsSet{Mode: in.Mode}, err
-			},
+		onHost(Op{Name: "break_exceptions", Group: Debugging, Summary: "Stop at throws in game code", Example: "uncaught", Breaks: true},
+			(*Host).setExceptions,
 			func(w *text, out exceptionsSet) {
-				if w.when(out.Broke == nil, "throws do not stop the game"); out.Broke != nil {
+				w.when(out.Broke == nil, "throws do not stop the game")
+				if out.Broke != nil {
 					w.broke(*out.Broke)
 				}
 			}),
@@ -200,8 +254,10 @@ func breakpointOps() []*Op {
 				}
 			}),
 		define(Op{Name: "breakpoints", Group: Debugging, Summary: "List the breakpoints: where each is bound or why not, and its hits", ReadOnly: true, Needs: NeedsTab},
-			list, each("no breakpoints", (*text).breakpoint)),
-		define(Op{Name: "restore_breakpoints", Group: Debugging, Summary: "Set breakpoints that were listed before", KeepsBlank: true}, restore, each("no breakpoints", (*text).breakpoint)),
+			listBreakpoints, renderList),
+		onHost(Op{Name: "set_breakpoint", Group: Debugging, Summary: "Set a breakpoint of any kind, in the form that breakpoints lists, and wait for no hit", Example: "line Shop.ts:61 --disabled", Breaks: true, KeepsBlank: true},
+			(*Host).setFromSpec, (*text).broke),
+		onHost(Op{Name: "restore_breakpoints", Group: Debugging, Summary: "Set breakpoints that were listed before", KeepsBlank: true}, (*Host).restore, renderList),
 		define(Op{Name: "clear_breakpoints", Group: Debugging, Summary: "Remove breakpoints", KeepsBlank: true},
 			func(s *copse.Session, ctx context.Context, in breakpointIDs) (Cleared, error) {
 				count, err := s.Debugger.Clear(ctx, in.IDs...)

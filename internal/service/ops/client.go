@@ -20,10 +20,21 @@ type Event = copse.Event
 type Client interface {
 	// Invoke runs an operation. The result is a JSON object with "ok", and a failure has "reason" and "message".
 	Invoke(ctx context.Context, op string, args json.RawMessage) json.RawMessage
+	// Query is Invoke for what a front end asks in order to draw itself. No recording
+	// holds it, and it does not use up the wait for the game's boot that Invoke gets.
+	Query(ctx context.Context, op string, args json.RawMessage) json.RawMessage
 	// Subscribe delivers events in order until ctx ends. A slow reader loses lines of output, never a pause.
 	Subscribe(ctx context.Context) <-chan Event
 	// Close leaves. A client that owns its attach resumes the game and detaches.
 	Close()
+}
+
+// Queries is a client whose every invocation is a Query.
+type Queries struct{ Client }
+
+// Invoke implements Client.
+func (q Queries) Invoke(ctx context.Context, op string, args json.RawMessage) json.RawMessage {
+	return q.Query(ctx, op, args)
 }
 
 // Do invokes an operation, and decodes its result or returns its failure.
@@ -104,7 +115,8 @@ func Feed(ctx context.Context, from *notify.Listeners[Event]) <-chan Event {
 			next := arrived.Next()
 			mu.Lock()
 			batch := queue
-			if queue = nil; dropped > 0 {
+			queue = nil
+			if dropped > 0 {
 				batch = append(batch, Event{Event: debugger.Event{Type: "notice", Text: fmt.Sprintf("%d lines came too fast and were dropped", dropped)}})
 				dropped = 0
 			}

@@ -20,16 +20,16 @@ func Complete(ctx context.Context, client Client, param Param, typed string) (wo
 		words = slices.Clone(param.Enum)
 	case client == nil:
 	case param.Complete == "node", param.Complete == "member":
-		words = completeSelector(ctx, client, typed, param.Complete == "member")
+		words = completeSelector(ctx, Queries{client}, typed, param.Complete == "member")
 	case param.Complete == "file":
-		files, _ := Do[bridge.List[copse.SourceFile]](ctx, client, "sources", nil) // a failure completes nothing
+		files, _ := Do[bridge.List[copse.SourceFile]](ctx, Queries{client}, "sources", nil) // a failure completes nothing
 		for _, file := range files.Items {
 			if !file.Skipped {
 				words = append(words, path.Base(file.File), file.File)
 			}
 		}
 	case param.Complete == "breakpoint":
-		list, _ := Do[bridge.List[debugger.Breakpoint]](ctx, client, "breakpoints", nil)
+		list, _ := Do[bridge.List[debugger.Breakpoint]](ctx, Queries{client}, "breakpoints", nil)
 		for _, b := range list.Items {
 			words = append(words, strconv.Itoa(b.ID))
 		}

@@ -28,7 +28,8 @@ func (h *Host) connectTo(ctx context.Context, _ *copse.Session, options copse.Op
 	switch {
 	case s != nil && !isNew && s.Tab.Life().Err() == nil:
 	case s != nil && s.BrowserLife().Err() == nil && !s.Launched() && !options.Launches() && options.BrowserURL == h.options.BrowserURL:
-		if s, err = s.SwitchTab(ctx, options); err == nil {
+		s, err = s.SwitchTab(ctx, options)
+		if err == nil {
 			h.options, err = options, h.adopt(s)
 		}
 	default:
@@ -37,6 +38,7 @@ func (h *Host) connectTo(ctx context.Context, _ *copse.Session, options copse.Op
 	if err != nil {
 		return copse.Status{}, err
 	}
+	s = h.viewOf(s)
 	if err := s.Start(ctx); err != nil {
 		return copse.Status{}, err
 	}
@@ -51,7 +53,8 @@ func (h *Host) listTabs(ctx context.Context, s *copse.Session, _ none) (bridge.L
 	options := h.options
 	unlock()
 	if s == nil && options.Launches() {
-		if s, err = h.connected(ctx); err == nil {
+		s, err = h.connected(ctx)
+		if err == nil {
 			err = s.Start(ctx)
 		}
 		if err != nil {

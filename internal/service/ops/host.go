@@ -4,8 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/debugger"
@@ -16,8 +19,19 @@ import (
 // DefaultTimeout bounds an operation that names no timeout.
 const DefaultTimeout = 30 * time.Second
 
-// Host runs operations on a session in this process. It connects when the first one needs it to.
+// Host runs one client's operations on an attach in this process. It connects when the first one needs it to.
 type Host struct {
+	*attach
+	*member
+	// waitsAlone keeps other clients' selectors from ending this one's wait for the game's boot.
+	waitsAlone bool
+	view       atomic.Pointer[view]
+	// queries runs what Query is asked.
+	queries *Host
+}
+
+// An attach is what its clients share.
+type attach struct {
 	// Timeout bounds an operation that names none. 0 is no limit.
 	Timeout time.Duration
 	// Launches lets browser_navigate launch a browser when none is connected.
@@ -25,58 +39,65 @@ type Host struct {
 	// Stays switches V8's debugger on with each connection. Once a handler loops forever, it is too late for that.
 	Stays bool
 
-	// connecting is a lock that a waiter can give up on. It guards options.
-	connecting chan struct{}
+	// connecting guards options.
+	connecting *semaphore.Weighted
 	options    copse.Options
 	session    atomic.Pointer[copse.Session]
 	closed     atomic.Bool
-	events     notify.Listeners[Event]
+	broadcast  notify.Listeners[Event]
 	record     recording
+	roster     roster
+	released   releases
 }
 
-// NewHost does not connect yet.
-func NewHost(options copse.Options) *Host {
-	return &Host{Timeout: DefaultTimeout, options: options, connecting: make(chan struct{}, 1)}
+func newAttach(options copse.Options) *attach {
+	return &attach{Timeout: DefaultTimeout, options: options, connecting: semaphore.NewWeighted(1)}
 }
 
-// HostOn runs operations on a session that is there already.
+// NewHost is the first client of a new attach. It does not connect yet.
+func NewHost(options copse.Options) *Host { return newAttach(options).admit(&member{}) }
+
+// scriptOwner lets a script clear what an earlier one set on the same session.
+var scriptOwner = &debugger.Owner{}
+
+// HostOn runs scripts' operations on a session that is there already.
 func HostOn(s *copse.Session) *Host {
-	h := NewHost(copse.Options{})
+	h := newAttach(copse.Options{}).admit(&member{owner: scriptOwner})
 	h.session.Store(s)
+	h.view.Store(&view{s, s}) // its notices go to the session's own listeners
 	return h
 }
 
 // Session is the present session, or nil.
-func (h *Host) Session() *copse.Session { return h.session.Load() }
+func (a *attach) Session() *copse.Session { return a.session.Load() }
 
-func (h *Host) emit(kind, text string) {
-	h.events.Emit(Event{Event: debugger.Event{Type: kind, Text: text}})
+func (a *attach) emit(kind, text string) {
+	a.broadcast.Emit(Event{Event: debugger.Event{Type: kind, Text: text}})
 }
 
-func (h *Host) lock(ctx context.Context) (unlock func(), err error) {
-	select {
-	case h.connecting <- struct{}{}:
-		return func() { <-h.connecting }, nil
-	case <-ctx.Done():
+func (a *attach) lock(ctx context.Context) (unlock func(), err error) {
+	if a.connecting.Acquire(ctx, 1) != nil {
 		return nil, context.Cause(ctx)
 	}
+	return func() { a.connecting.Release(1) }, nil
 }
 
-// connected returns the session, and connects if there has been none. A lost one is not
-// replaced unasked: the next game that is found may not be the one that was meant.
+// connected returns the client's view of the session, and connects if there has been none.
+// A lost one is not replaced unasked: the next game that is found may not be the one that was meant.
 func (h *Host) connected(ctx context.Context) (*copse.Session, error) {
 	if s := h.Session(); s != nil {
-		return s, context.Cause(s.Tab.Life())
+		return h.viewOf(s), context.Cause(s.Tab.Life())
 	}
 	unlock, err := h.lock(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if s := h.Session(); s != nil {
-		return s, nil
+	s := h.Session()
+	if s == nil {
+		s, err = h.connect(ctx, h.options)
 	}
-	return h.connect(ctx, h.options)
+	return h.viewOf(s), err
 }
 
 // connect replaces the session, once the new one is there. The lock must be held.
@@ -94,7 +115,7 @@ func (h *Host) connect(ctx context.Context, options copse.Options) (*copse.Sessi
 func (h *Host) adopt(s *copse.Session) error {
 	s.On(func(event Event) {
 		if h.Session() == s {
-			h.events.Emit(redactEvent(s, event))
+			h.broadcast.Emit(redactEvent(s, event))
 		}
 	})
 	if old := h.session.Swap(s); old != nil {
@@ -105,8 +126,11 @@ func (h *Host) adopt(s *copse.Session) error {
 		s.Close()
 		return context.Canceled
 	}
-	if h.Stays {
-		go func() { _ = s.Debugger.Enable(s.Tab.Life()) }() // an operation that needs it tries again
+	// An operation that needs the debugger tries again.
+	if h.changeWatchers(slices.Clip) {
+		go func() { _ = s.Debugger.Engage(s.Tab.Life()) }()
+	} else if h.Stays {
+		go func() { _ = s.Debugger.Enable(s.Tab.Life()) }()
 	}
 	h.emit("connected", "")
 	return nil
@@ -114,18 +138,27 @@ func (h *Host) adopt(s *copse.Session) error {
 
 // Invoke implements Client.
 func (h *Host) Invoke(ctx context.Context, name string, args json.RawMessage) json.RawMessage {
-	op, err := Find(name)
+	result := h.checkAndInvoke(ctx, name, args)
+	if op, err := Find(name); err == nil {
+		h.record.add(op.Name, args, result)
+	}
+	return result
+}
+
+// Query implements Client.
+func (h *Host) Query(ctx context.Context, name string, args json.RawMessage) json.RawMessage {
+	return h.queries.checkAndInvoke(ctx, name, args)
+}
+
+func (h *Host) checkAndInvoke(ctx context.Context, name string, args json.RawMessage) json.RawMessage {
+	op, err := FindInvocable(name)
 	if err == nil {
 		err = op.Check(args)
 	}
 	if err != nil {
 		return Result(nil, err)
 	}
-	result := h.invoke(ctx, op, args, h.Timeout)
-	if !IsGlance(ctx) {
-		h.record.add(op.Name, args, result)
-	}
-	return result
+	return h.invoke(ctx, op, args, h.Timeout)
 }
 
 // invoke runs an operation whose arguments have been checked. timeout holds unless they name one.
@@ -152,7 +185,7 @@ func withTimeout(ctx context.Context, args json.RawMessage, timeout time.Duratio
 
 func (h *Host) run(ctx context.Context, op *Op, args json.RawMessage) (out any, err error) {
 	if op.Needs == NeedsNothing {
-		return op.run(ctx, h, h.Session(), args)
+		return op.run(ctx, h, h.viewOf(h.Session()), args)
 	}
 	s, err := h.connected(ctx)
 	if err == nil && op.Needs != NeedsTab {
@@ -172,7 +205,8 @@ func (h *Host) run(ctx context.Context, op *Op, args json.RawMessage) (out any, 
 		ctx, release = s.Tab.Guard(ctx)
 		defer release()
 	}
-	if out, err = op.run(ctx, h, s, args); errors.Is(err, context.Canceled) && ctx.Err() != nil {
+	out, err = op.run(ctx, h, s, args)
+	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
 	if fault.Is(err, fault.Dialog) && !op.ReadOnly && op.Needs != NeedsTab {
@@ -193,7 +227,7 @@ func (h *Host) On(listen func(Event)) { h.events.Add(listen) }
 // Subscribe implements Client.
 func (h *Host) Subscribe(ctx context.Context) <-chan Event { return Feed(ctx, &h.events) }
 
-// Close implements Client.
+// Close implements Client. It ends the attach for all its clients.
 func (h *Host) Close() {
 	h.closed.Store(true)
 	h.disconnect()

@@ -55,7 +55,7 @@ type Op struct {
 	Needs   Need
 	// ReadOnly operations change nothing in the game.
 	ReadOnly bool
-	// Breaks is set for those that set a breakpoint. They open a deferred page themselves, once it is set.
+	// Breaks is set for those that set a breakpoint. They open a deferred page themselves once it is set, unless KeepsBlank.
 	Breaks bool
 	// KeepsBlank operations do not open a deferred page, so that several breakpoints can come before the game.
 	KeepsBlank bool

@@ -121,7 +121,7 @@ func (w *text) variable(value frames.Variable) {
 
 func readPauseOps() []*Op {
 	return []*Op{
-		define(Op{Name: "stack", Group: Debugging, Summary: "List the frames of the stop", ReadOnly: true, KeepsBlank: true, Needs: NeedsStopped},
+		define(Op{Name: "stack", Group: Debugging, Summary: "List the frames of the stop", ReadOnly: true, Needs: NeedsStopped},
 			onPause(func(_ context.Context, stop *frames.Stop, _ none) (bridge.List[frames.Frame], error) {
 				return listOf(stop.Frames, nil)
 			}),

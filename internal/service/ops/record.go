@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"context"
 	"encoding/json"
 	"slices"
 	"sync"
@@ -19,14 +18,6 @@ const (
 
 // unrecorded are what front ends ask in order to draw themselves, and what names a handle that no replay has.
 var unrecorded = []string{"info", "list_tabs", "children", "members", "breakpoints", "source", "sources", "inspect", "search", "outline", "pick_node", "restore_breakpoints"}
-
-type glanceKey struct{}
-
-// Glancing marks the calls that a front end makes in order to draw itself, which no recording should hold.
-func Glancing(ctx context.Context) context.Context { return context.WithValue(ctx, glanceKey{}, true) }
-
-// IsGlance reports whether Glancing made the context.
-func IsGlance(ctx context.Context) bool { return ctx.Value(glanceKey{}) != nil }
 
 // A recording is what has been done on an attach, as steps.
 type recording struct {

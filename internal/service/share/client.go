@@ -20,7 +20,7 @@ type Client struct {
 	// Holder is what the holder said of itself.
 	Holder Greeting
 
-	role       Role
+	role       ops.Role
 	wire       *wire
 	events     notify.Listeners[ops.Event]
 	subscribed sync.Once
@@ -84,7 +84,16 @@ func (c *Client) read() {
 
 // Invoke implements ops.Client.
 func (c *Client) Invoke(ctx context.Context, name string, args json.RawMessage) json.RawMessage {
-	op, err := ops.Find(name)
+	return c.call(ctx, kindInvoke, name, args)
+}
+
+// Query implements ops.Client.
+func (c *Client) Query(ctx context.Context, name string, args json.RawMessage) json.RawMessage {
+	return c.call(ctx, kindQuery, name, args)
+}
+
+func (c *Client) call(ctx context.Context, kind, name string, args json.RawMessage) json.RawMessage {
+	op, err := ops.FindInvocable(name)
 	if err != nil {
 		return ops.Result(nil, err)
 	}
@@ -99,10 +108,6 @@ func (c *Client) Invoke(ctx context.Context, name string, args json.RawMessage) 
 		defer c.mu.Unlock()
 		delete(c.waiting, id)
 	}()
-	kind := kindInvoke
-	if ops.IsGlance(ctx) {
-		kind = kindGlance
-	}
 	if c.wire.send(message{kind, id, op.Name, ops.WithEnvironment(args)}) != nil {
 		return ops.Result(nil, errHolderGone)
 	}
@@ -135,7 +140,7 @@ const farewellTimeout = 2 * time.Second
 
 // Close leaves the attach to the others. It returns when the holder has done what the client's Role asks.
 func (c *Client) Close() {
-	if c.role != (Role{}) && c.wire.CloseWrite() == nil {
+	if c.role != (ops.Role{}) && c.wire.CloseWrite() == nil {
 		select {
 		case <-c.gone:
 		case <-time.After(farewellTimeout):

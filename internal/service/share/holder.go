@@ -2,23 +2,19 @@ package share
 
 import (
 	"context"
-	"encoding/json"
 	"net"
 	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/internal/service/ops"
 )
 
 type holder struct {
-	host    *ops.Host
-	build   string
-	quit    context.CancelFunc
-	staying atomic.Int32
+	host  *ops.Host
+	build string
+	quit  context.CancelFunc
 }
 
 // Hold serves a connected host until ctx ends, a client says to quit, or the browser goes. It then closes the host.
@@ -72,38 +68,35 @@ const lastWords = 50 * time.Millisecond
 func (h *holder) serve(ctx context.Context, w *wire) {
 	defer w.Close() // last, since a client that leaves waits for it
 	defer context.AfterFunc(ctx, func() { _ = w.Close() })()
+	hello, err := w.receive()
+	var greeting Greeting
+	if err != nil || hello.kind != kindHello || jsonx.Unmarshal(hello.data, &greeting) != nil {
+		return
+	}
+	answer := h.greeting() // it does not count this client
+	client := h.host.Join(greeting.Role)
+	defer client.Leave()
+	_ = w.send(message{kind: kindHello, data: jsonx.Must(answer)}) // a failed write shows in the next read
+
 	ctx, cancelAll := context.WithCancel(ctx)
 	var (
-		role     Role
-		owner    = &debugger.Owner{}
 		running  sync.Map
 		invoking sync.WaitGroup
 	)
-	defer func() {
-		if cancelAll(); role.Owns {
-			invoking.Wait() // one of them may be setting a breakpoint
-		}
-		h.left(role, owner)
-	}()
+	if greeting.Role != (ops.Role{}) {
+		defer invoking.Wait() // one of them may be setting a breakpoint, or attaching the debugger
+	}
+	defer cancelAll()
 	for {
 		m, err := w.receive()
 		if err != nil {
 			return
 		}
 		switch m.kind {
-		case kindHello:
-			var greeting Greeting
-			answer := h.greeting()
-			if jsonx.Unmarshal(m.data, &greeting) == nil && role == (Role{}) {
-				if role = greeting.Role; role.Stays {
-					h.staying.Add(1)
-				}
-			}
-			_ = w.send(message{kind: kindHello, data: jsonx.Must(answer)}) // a failed write shows in the next read
 		case kindQuit:
 			h.quit()
 		case kindSubscribe:
-			events := h.host.Subscribe(ctx)
+			events := client.Subscribe(ctx)
 			go func() {
 				for event := range events {
 					_ = w.send(message{kind: kindEvent, data: jsonx.Must(event)})
@@ -113,20 +106,18 @@ func (h *holder) serve(ctx context.Context, w *wire) {
 			if cancel, ok := running.Load(m.id); ok {
 				cancel.(context.CancelFunc)()
 			}
-		case kindInvoke, kindGlance:
+		case kindInvoke, kindQuery:
+			invoke := client.Invoke
+			if m.kind == kindQuery {
+				invoke = client.Query
+			}
 			invocation, cancel := context.WithCancel(ctx)
-			if m.kind == kindGlance {
-				invocation = ops.Glancing(invocation)
-			}
-			if role.Owns {
-				invocation = owner.Owning(invocation)
-			}
 			running.Store(m.id, cancel)
 			invoking.Add(1)
 			go func() {
 				defer cancel()
 				defer running.Delete(m.id)
-				result := h.host.Invoke(invocation, m.name, m.data)
+				result := invoke(invocation, m.name, m.data)
 				invoking.Done()
 				_ = w.send(message{kind: kindResult, id: m.id, data: result})
 			}()
@@ -135,21 +126,15 @@ func (h *holder) serve(ctx context.Context, w *wire) {
 }
 
 func (h *holder) greeting() Greeting {
-	greeting := Greeting{Build: h.build, PID: os.Getpid(), Clients: int(h.staying.Load())}
+	greeting, isInUse := Greeting{Build: h.build, PID: os.Getpid()}, false
+	for _, role := range h.host.Roles() {
+		isInUse = isInUse || role != (ops.Role{})
+		if role.Stays {
+			greeting.Clients++
+		}
+	}
 	if s := h.host.Session(); s != nil && !s.Launched() {
-		greeting.Reconnect, greeting.Busy = jsonx.Must(s.Reconnect()), greeting.Clients > 0 || s.IsStopped()
+		greeting.Reconnect, greeting.Busy = jsonx.Must(s.Reconnect()), isInUse || s.IsStopped()
 	}
 	return greeting
-}
-
-// left removes what was a client's own, and resumes the game when the last one that stays has gone.
-func (h *holder) left(role Role, owner *debugger.Owner) {
-	wasLast := role.Stays && h.staying.Add(-1) == 0
-	s := h.host.Session()
-	if s == nil {
-		return
-	}
-	if s.Debugger.Disown(owner); wasLast && s.IsStopped() {
-		h.host.Invoke(context.Background(), "debug_step", json.RawMessage(`{"kind":"resume"}`))
-	}
 }

@@ -54,11 +54,20 @@ func (p *Preferring) choose(ctx context.Context) (ops.Client, error) {
 
 // Invoke implements ops.Client.
 func (p *Preferring) Invoke(ctx context.Context, op string, args json.RawMessage) json.RawMessage {
+	return p.call(ctx, ops.Client.Invoke, op, args)
+}
+
+// Query implements ops.Client.
+func (p *Preferring) Query(ctx context.Context, op string, args json.RawMessage) json.RawMessage {
+	return p.call(ctx, ops.Client.Query, op, args)
+}
+
+func (p *Preferring) call(ctx context.Context, method func(ops.Client, context.Context, string, json.RawMessage) json.RawMessage, op string, args json.RawMessage) json.RawMessage {
 	client, err := p.choose(ctx)
 	if err != nil {
 		return ops.Result(nil, err)
 	}
-	return client.Invoke(ctx, op, args)
+	return method(client, ctx, op, args)
 }
 
 // Subscribe implements ops.Client.

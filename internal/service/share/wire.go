@@ -15,6 +15,8 @@ import (
 	"net"
 	"strconv"
 	"sync"
+
+	"github.com/copse-debug/copse-debug/internal/service/ops"
 )
 
 // The kinds of message.
@@ -22,27 +24,19 @@ const (
 	kindHello     = "hello"     // both ways, first: a Greeting
 	kindQuit      = "quit"      // to the holder
 	kindInvoke    = "invoke"    // to the holder: the name is an operation
-	kindGlance    = "glance"    // to the holder: an invocation that is not recorded
+	kindQuery     = "query"     // to the holder: likewise, for ops.Client.Query
 	kindCancel    = "cancel"    // to the holder: the id is an invocation's
 	kindSubscribe = "subscribe" // to the holder
 	kindResult    = "result"
 	kindEvent     = "event"
 )
 
-// Role says what a client's leaving means, however it leaves.
-type Role struct {
-	// Stays is set by a client that a person or agent debugs through. The game resumes when the last of those leaves.
-	Stays bool `json:"stays,omitzero"`
-	// Owns is set by one whose breakpoints go with it.
-	Owns bool `json:"owns,omitzero"`
-}
-
 // Greeting opens a connection, from both sides.
 type Greeting struct {
 	// Build tells one executable from another.
 	Build string `json:"build"`
 	PID   int    `json:"pid"`
-	Role
+	ops.Role
 	// Clients counts those that stay, from the holder.
 	Clients int `json:"clients,omitzero"`
 	// Busy says that replacing the holder now would end a pause or another client's session.

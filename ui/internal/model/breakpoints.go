@@ -8,14 +8,13 @@ import (
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/internal/service/ops"
 )
 
 // Breakpoints are those of all clients.
-type Breakpoints []debugger.Breakpoint
+type Breakpoints []ops.Listed
 
-func (all Breakpoints) where(match func(debugger.Breakpoint) bool) (found Breakpoints) {
+func (all Breakpoints) where(match func(ops.Listed) bool) (found Breakpoints) {
 	for _, b := range all {
 		if match(b) {
 			found = append(found, b)
@@ -26,12 +25,12 @@ func (all Breakpoints) where(match func(debugger.Breakpoint) bool) (found Breakp
 
 // On are those set on a node or member.
 func (all Breakpoints) On(sel string) Breakpoints {
-	return all.where(func(b debugger.Breakpoint) bool { return sel != "" && (b.Target == sel || b.Ref == sel) })
+	return all.where(func(b ops.Listed) bool { return sel != "" && (b.Target == sel || b.Ref == sel) })
 }
 
 // At are those in a row of a file.
 func (all Breakpoints) At(file string, row SourceRow) Breakpoints {
-	return all.where(func(b debugger.Breakpoint) bool {
+	return all.where(func(b ops.Listed) bool {
 		if b.Line > 0 {
 			return b.File == file && row.holds(b.Place)
 		}
@@ -47,7 +46,7 @@ func (m *Model) readBreakpoints() {
 	m.breakpointRead.run(func(done func()) {
 		connection, isToBeRemembered := m.connection, m.breakpointsChanged && m.memory.isRestored
 		m.breakpointsChanged = false
-		request(m.link, "breakpoints", nil, func(list bridge.List[debugger.Breakpoint], err error) {
+		request(m.link, "breakpoints", nil, func(list bridge.List[ops.Listed], err error) {
 			if err == nil && m.connection == connection {
 				m.Breakpoints = list.Items
 				m.BreakpointCursor.Move(0, len(list.Items))
@@ -60,15 +59,15 @@ func (m *Model) readBreakpoints() {
 	})
 }
 
-// A Spot is somewhere that a breakpoint is, or could be set.
-type Spot struct {
+// A Location is where a breakpoint is, or could be set.
+type Location struct {
 	// Spec is a new breakpoint there, and Among picks those that are there already.
 	Spec  debugger.Spec
 	Among func(Breakpoints) Breakpoints
 }
 
-// SceneSpot is the method, field or node at the scene's cursor, or nil.
-func (m *Model) SceneSpot() *Spot {
+// SceneLocation is the method, field or node at the scene's cursor, or nil.
+func (m *Model) SceneLocation() *Location {
 	b := m.Scene.Selected()
 	if b != nil && b.Kind == Handler {
 		b = b.parent
@@ -80,36 +79,36 @@ func (m *Model) SceneSpot() *Spot {
 	if kind == "" {
 		return nil
 	}
-	return &Spot{debugger.Spec{Kind: kind, Target: sel}, func(all Breakpoints) Breakpoints { return all.On(sel) }}
+	return &Location{debugger.Spec{Kind: kind, Target: sel}, func(all Breakpoints) Breakpoints { return all.On(sel) }}
 }
 
-// SourceSpot is the row at the source's cursor, or nil.
-func (m *Model) SourceSpot() *Spot {
+// SourceLocation is the row at the source's cursor, or nil.
+func (m *Model) SourceLocation() *Location {
 	file := m.Source.File
 	row, loaded := m.Source.Row(m.Source.Cursor.At)
 	if !loaded {
 		return nil
 	}
-	return &Spot{debugger.Spec{Kind: debugger.KindLine, Target: row.location(file)}, func(all Breakpoints) Breakpoints { return all.At(file, row) }}
+	return &Location{debugger.Spec{Kind: debugger.KindLine, Target: row.location(file)}, func(all Breakpoints) Breakpoints { return all.At(file, row) }}
 }
 
 // SelectedBreakpoint is the one at the list's cursor, or nil.
-func (m *Model) SelectedBreakpoint() *debugger.Breakpoint {
+func (m *Model) SelectedBreakpoint() *ops.Listed {
 	if len(m.Breakpoints) == 0 {
 		return nil
 	}
 	return &m.Breakpoints[m.BreakpointCursor.At]
 }
 
-// ListSpot is the selected breakpoint's, or nil.
-func (m *Model) ListSpot() *Spot {
+// ListLocation is the selected breakpoint's, or nil.
+func (m *Model) ListLocation() *Location {
 	selected := m.SelectedBreakpoint()
 	if selected == nil {
 		return nil
 	}
 	id := selected.ID
-	return &Spot{selected.Spec, func(all Breakpoints) Breakpoints {
-		return all.where(func(b debugger.Breakpoint) bool { return b.ID == id })
+	return &Location{selected.Spec, func(all Breakpoints) Breakpoints {
+		return all.where(func(b ops.Listed) bool { return b.ID == id })
 	}}
 }
 
@@ -121,26 +120,26 @@ func (m *Model) SwitchBreakpoint() {
 // CycleExceptions goes from no throws to uncaught ones, to all, and back.
 func (m *Model) CycleExceptions() {
 	mode := "uncaught"
-	if at := slices.IndexFunc(m.Breakpoints, func(b debugger.Breakpoint) bool { return b.Kind == debugger.KindException }); at >= 0 {
+	if at := slices.IndexFunc(m.Breakpoints, func(b ops.Listed) bool { return b.Kind == debugger.KindException && !b.Owned }); at >= 0 {
 		mode = map[string]string{"uncaught": "all", "all": "none"}[m.Breakpoints[at].Target]
 	}
 	m.run("break_exceptions", ops.Args{"mode": mode})
 }
 
-// atSpot reads the list afresh, since an earlier key or another client may just have changed it.
-func (m *Model) atSpot(spot *Spot, act func(there Breakpoints) reply) {
+// atLocation reads the list afresh, since an earlier key or another client may just have changed it.
+func (m *Model) atLocation(location *Location, act func(there Breakpoints) reply) {
 	m.commands.add(func() func() {
-		list, _ := ops.Do[bridge.List[debugger.Breakpoint]](m.ctx, m.client, "breakpoints", nil) // the next call fails likewise
-		r := act(spot.Among(list.Items))
+		list, _ := ops.Do[bridge.List[ops.Listed]](m.ctx, m.client, "breakpoints", nil) // the next call fails likewise
+		r := act(location.Among(list.Items))
 		return func() { m.report(r) }
 	})
 }
 
-// ToggleBreakpoint removes the breakpoints at a spot or, if there are none, sets one.
-func (m *Model) ToggleBreakpoint(spot *Spot) {
-	m.atSpot(spot, func(there Breakpoints) reply {
+// ToggleBreakpoint removes the breakpoints at a location or, if there are none, sets one.
+func (m *Model) ToggleBreakpoint(location *Location) {
+	m.atLocation(location, func(there Breakpoints) reply {
 		if len(there) == 0 {
-			return m.set(spot.Spec)
+			return m.set(location.Spec)
 		}
 		return m.remove(there)
 	})
@@ -151,10 +150,10 @@ func (m *Model) RemoveBreakpoint() {
 	m.run("clear_breakpoints", ops.Args{"ids": []int{m.SelectedBreakpoint().ID}})
 }
 
-// AmendBreakpoint changes the breakpoint at a spot, or sets one. The old one stays if the new one is refused.
-func (m *Model) AmendBreakpoint(spot *Spot, amend func(*debugger.Spec)) {
-	m.atSpot(spot, func(there Breakpoints) reply {
-		spec := spot.Spec
+// AmendBreakpoint changes the breakpoint at a location, or sets one. The old one stays if the new one is refused.
+func (m *Model) AmendBreakpoint(location *Location, amend func(*debugger.Spec)) {
+	m.atLocation(location, func(there Breakpoints) reply {
+		spec := location.Spec
 		if len(there) > 0 {
 			spec = there[0].Spec
 		}
@@ -162,9 +161,6 @@ func (m *Model) AmendBreakpoint(spot *Spot, amend func(*debugger.Spec)) {
 		r := m.set(spec)
 		if r.failure == nil && len(there) > 0 && there[0].ID != r.Breakpoint.ID {
 			m.remove(there[:1])
-		}
-		if r.failure == nil && spec.Disabled {
-			return m.invoke("toggle_breakpoint", ops.Args{"id": r.Breakpoint.ID})
 		}
 		return r
 	})
@@ -178,19 +174,7 @@ func (l *link) remove(all Breakpoints) reply {
 	return l.invoke("clear_breakpoints", ops.Args{"ids": ids})
 }
 
-func (l *link) set(spec debugger.Spec) reply {
-	setter := map[debugger.Kind]struct{ op, targetKey string }{
-		debugger.KindCall: {"break_in", "sel"}, debugger.KindTrace: {"trace", "sel"}, debugger.KindChange: {"break_on_change", "sel"},
-		debugger.KindPress: {"break_on_press", "ref"}, debugger.KindLine: {"break_at", "location"}, debugger.KindException: {"break_exceptions", "mode"},
-	}[spec.Kind]
-	var args ops.Args
-	_ = jsonx.Unmarshal(jsonx.Must(spec), &args) // a spec's options are named as the operations' are
-	args[setter.targetKey] = spec.Target
-	for _, key := range []string{"kind", "target", "disabled"} {
-		delete(args, key)
-	}
-	return l.invoke(setter.op, args)
-}
+func (l *link) set(spec debugger.Spec) reply { return l.invoke("set_breakpoint", ops.SpecArgs(spec)) }
 
 // holds reports whether a place of the real file is in the row.
 func (r SourceRow) holds(place frames.Place) bool {

@@ -71,7 +71,7 @@ type reply struct {
 // invoke must not run on the UI goroutine.
 func (l *link) invoke(name string, args ops.Args) reply {
 	op, _ := ops.Find(name) // the client reports a wrong name
-	return replyOf(op, l.client.Invoke(l.recorded, name, args.JSON()))
+	return replyOf(op, l.recorded.Invoke(l.ctx, name, args.JSON()))
 }
 
 func replyOf(op *ops.Op, result json.RawMessage) reply {

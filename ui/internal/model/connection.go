@@ -100,15 +100,14 @@ func (m *Model) connect(args ops.Args) {
 }
 
 // switchDebuggerOn comes early, because a page in an endless loop can be stopped only if it is on already.
-// Any debugging operation does it, and makes debugger statements stop the game.
 func (m *Model) switchDebuggerOn() {
 	if m.isDebuggerOn {
 		return
 	}
 	m.isDebuggerOn = true
 	connection := m.connection
-	request(m.link, "stack", nil, func(_ struct{}, err error) {
-		if err != nil && !isOvertaken(err) && m.connection == connection {
+	request(m.link, ops.AttachDebugger, nil, func(_ struct{}, err error) {
+		if err != nil && m.connection == connection {
 			m.isDebuggerOn = false
 		}
 	})

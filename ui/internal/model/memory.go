@@ -62,7 +62,9 @@ func (m *Model) recall() {
 func (m *Model) rememberBreakpoints() {
 	state := saved.State{Watches: m.watched}
 	for _, b := range m.Breakpoints {
-		state.Breakpoints = append(state.Breakpoints, b.Spec)
+		if !b.Owned {
+			state.Breakpoints = append(state.Breakpoints, b.Spec)
+		}
 	}
 	m.remember(state)
 }

@@ -64,7 +64,7 @@ type Model struct {
 
 // New makes a model that lives until ctx ends. post must not block, and must run its function on the UI goroutine.
 func New(ctx context.Context, client ops.Client, post func(func())) *Model {
-	l := &link{ops.Glancing(ctx), ctx, client, post}
+	l := &link{ctx, ops.Queries{Client: client}, client, post}
 	m := &Model{link: l, RunStateChanged: func() {}, SceneShown: func() {}, SourceShown: func() {}}
 	m.Scene.link, m.Locals.link, m.Source.link, m.commands.link = l, l, l, l
 	m.Watches.link, m.Scene.load = l, sceneReader{link: l}.load
@@ -74,10 +74,10 @@ func New(ctx context.Context, client ops.Client, post func(func())) *Model {
 
 // link is the way from the UI goroutine to the client and back.
 type link struct {
-	// ctx is for what the panes ask, and recorded for what the user does.
-	ctx, recorded context.Context
-	client        ops.Client
-	post          func(func())
+	ctx context.Context
+	// client is for what the panes ask, and recorded for what the user does.
+	client, recorded ops.Client
+	post             func(func())
 }
 
 // background runs work off the UI goroutine, and then on it.

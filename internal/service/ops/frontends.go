@@ -1,0 +1,67 @@
+package ops
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	copse "github.com/copse-debug/copse-debug"
+)
+
+// The operations that only front ends invoke. They are in no help, script or recording.
+const (
+	// AttachDebugger switches the debugger on and returns the present stop, if any. From then on, and until
+	// the client leaves, a debugger statement stops the game. A launched page stays blank.
+	AttachDebugger = "attach_debugger"
+	// ReleasePause says that the client is done with the pause of this "seq" and, with "last", with its breakpoints too.
+	ReleasePause = "release_pause"
+)
+
+type releaseArgs struct {
+	Seq  int  `json:"seq"`
+	Last bool `json:"last,omitzero"`
+}
+
+var frontEndOps = sync.OnceValue(func() []*Op {
+	return []*Op{
+		onHost(Op{Name: AttachDebugger, KeepsBlank: true}, (*Host).attachDebugger, (*text).stop),
+		onHost(Op{Name: ReleasePause, Needs: NeedsTab},
+			func(h *Host, ctx context.Context, s *copse.Session, in releaseArgs) (none, error) {
+				if in.Last {
+					h.disown(s)
+				}
+				return none{}, h.release(ctx, s, in.Seq)
+			}, asJSON[none]),
+	}
+})
+
+// FindInvocable is Find, with the operations of front ends.
+func FindInvocable(name string) (*Op, error) {
+	for _, op := range frontEndOps() {
+		if op.Name == name {
+			return op, nil
+		}
+	}
+	return Find(name)
+}
+
+func (h *Host) attachDebugger(ctx context.Context, s *copse.Session, _ none) (copse.Stop, error) {
+	h.changeWatchers(func(watchers []*member) []*member {
+		if slices.Contains(watchers, h.member) {
+			return watchers
+		}
+		return append(watchers, h.member)
+	})
+	if err := s.Debugger.Engage(ctx); err != nil {
+		return copse.Stop{}, err
+	}
+	return copse.StopAt(s.Debugger.Current()), nil
+}
+
+// changeWatchers reports whether any are left, for whom the present session then watches debugger statements.
+func (a *attach) changeWatchers(change func([]*member) []*member) (isWatched bool) {
+	a.roster.mu.Lock()
+	defer a.roster.mu.Unlock()
+	a.roster.watchers = change(a.roster.watchers)
+	return len(a.roster.watchers) > 0
+}
