@@ -89,7 +89,8 @@ func Connect(ctx context.Context, options Options) (_ *Session, err error) {
 	options.Engine = cmp.Or(options.Engine, "auto")
 	owned := &connection{options: options, secrets: &redact.Secrets{}}
 	if options.Cookies != "" {
-		if owned.cookies, err = dom.ReadCookies(options.Cookies); err != nil {
+		owned.cookies, err = dom.ReadCookies(options.Cookies)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -99,11 +100,13 @@ func Connect(ctx context.Context, options Options) (_ *Session, err error) {
 		}
 	}()
 	if options.Launches() {
-		if owned.gameURL, owned.stopServer, err = serve(ctx, options); err != nil {
+		owned.gameURL, owned.stopServer, err = serve(ctx, options)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if owned.browser, err = openBrowser(ctx, options); err != nil {
+	owned.browser, err = openBrowser(ctx, options)
+	if err != nil {
 		return nil, err
 	}
 	if options.Launches() {
@@ -206,7 +209,8 @@ func (c *connection) open(ctx context.Context, isolated, deferred bool) (_ *Sess
 			return nil, err
 		}
 	}
-	if err = c.cookies.Load(ctx, tab); err == nil && c.options.FPS > 0 {
+	err = c.cookies.Load(ctx, tab)
+	if err == nil && c.options.FPS > 0 {
 		err = tab.Prepare(ctx, func(ctx context.Context, s *cdpclient.Session) error {
 			_, err := s.Page.AddScriptToEvaluateOnNewDocument(ctx, page.NewAddScriptToEvaluateOnNewDocumentArgs(bridge.FrameLimiter(c.options.FPS)))
 			return err

@@ -126,7 +126,8 @@ func (s *Session) Status(ctx context.Context) (Status, error) {
 	defer release()
 	quick, cancel := context.WithTimeout(guarded, cdpclient.ProbeTimeout)
 	defer cancel()
-	if _, status.State, _, err = s.Game.Locate(quick); err != nil {
+	_, status.State, _, err = s.Game.Locate(quick)
+	if err != nil {
 		status.Problem = fault.From(err).Message
 	}
 	return status, nil

@@ -60,7 +60,8 @@ func (l line) skipping(columns int) line {
 			_, first.text, width, _ = uniseg.FirstGraphemeClusterInString(first.text, -1)
 			columns -= width
 		}
-		if l = l[1:]; first.text != "" {
+		l = l[1:]
+		if first.text != "" {
 			l = slices.Concat(line{first}, l)
 		}
 	}
@@ -115,7 +116,8 @@ func (c canvas) print(row int, parts ...span) {
 		for rest := part.text; rest != ""; {
 			var cluster string
 			var width int
-			if cluster, rest, width = firstCluster(rest); width == 0 {
+			cluster, rest, width = firstCluster(rest)
+			if width == 0 {
 				continue
 			}
 			if column+width > c.width {
@@ -178,10 +180,12 @@ func wrap(text string, width int) (rows []string) {
 			var cluster string
 			var cells int
 			cluster, _, cells, state = uniseg.FirstGraphemeClusterInString(text[end:], state)
-			if used += cells; used > width && end > 0 {
+			used += cells
+			if used > width && end > 0 {
 				break
 			}
-			if end += len(cluster); cluster == " " && used > width/2 {
+			end += len(cluster)
+			if cluster == " " && used > width/2 {
 				afterSpace = end
 			}
 		}

@@ -43,7 +43,8 @@ func (v *view) drawOverlay(c canvas) {
 		v.drawChoices(above(len(offered.Items), model.Counted(len(offered.Items), "completion"), "tab tries each"), offered, offered.Take)
 	} else if q := v.prompt.question; q != nil && q.finder != nil {
 		list := above(max(c.height/3, 10), strings.TrimSuffix(q.label, ":"), model.Counted(len(q.finder.Items), "result"))
-		if v.drawChoices(list, &q.finder.Choices, v.answer); len(q.finder.Items) == 0 {
+		v.drawChoices(list, &q.finder.Choices, v.answer)
+		if len(q.finder.Items) == 0 {
 			list.paragraphs(faint, q.finder.Note)
 		}
 	}
@@ -52,7 +53,8 @@ func (v *view) drawOverlay(c canvas) {
 // drawStart is the screen while there is no connection.
 func (v *view) drawStart(c canvas) {
 	m := v.model
-	if _, c = c.splitRows(1); m.Failure == nil {
+	_, c = c.splitRows(1)
+	if m.Failure == nil {
 		c.paragraphs(faint, "Connecting…")
 		return
 	}

@@ -37,7 +37,8 @@ func (p *logPane) draw(c canvas, _ bool) {
 	rowsOf := func(at int) []string { return wrap(plain.Line(lines[at].Text), c.width-1) }
 	p.linesAtTop = 0
 	for used := 0; p.linesAtTop < len(lines); p.linesAtTop++ {
-		if used += len(rowsOf(p.linesAtTop)); used > c.height && p.linesAtTop > 0 {
+		used += len(rowsOf(p.linesAtTop))
+		if used > c.height && p.linesAtTop > 0 {
 			break
 		}
 	}

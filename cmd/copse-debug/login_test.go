@@ -95,7 +95,8 @@ func TestATypedPasswordIsMaskedInLocalsEventsAndRecordings(t *testing.T) {
 	Equal(t, "the recording", strings.Contains(do("dump_script"), `"textEnv":"COPSE_PASSWORD"`), true)
 	do("debug_step resume")
 	for event := range events {
-		if keepsTheSecret(t, "an event", string(ops.Result(event, nil))); event.Type == "console" {
+		keepsTheSecret(t, "an event", string(ops.Result(event, nil)))
+		if event.Type == "console" {
 			break
 		}
 	}

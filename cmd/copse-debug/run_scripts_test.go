@@ -29,7 +29,8 @@ func prints[T any](t *testing.T, c command, status int) (out T) {
 	if err := json.Unmarshal(line, &out); err != nil {
 		t.Fatalf("%q printed %q: %v", c.Args[1:], line, err)
 	}
-	if c.exits(t, status); t.Failed() {
+	c.exits(t, status)
+	if t.Failed() {
 		t.Fatalf("it printed %s", line)
 	}
 	return out

@@ -103,7 +103,8 @@ func succeeds(t *testing.T, args ...string) result {
 	t.Helper()
 	c := start(t, args...)
 	r := c.next(t)
-	if c.exits(t, 0); !r.OK {
+	c.exits(t, 0)
+	if !r.OK {
 		t.Fatalf("%q: %s", args, r.Message)
 	}
 	return r

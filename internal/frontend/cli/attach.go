@@ -56,7 +56,8 @@ func (a *App) dial(ctx context.Context, role ops.Role) (*share.Client, error) {
 	if err := a.startHolder(ctx, holder.Holder.Reconnect); err != nil {
 		return nil, err
 	}
-	if holder, err = share.Dial(ctx, a.attachName(), greeting); err == nil && len(breakpoints.Items) > 0 {
+	holder, err = share.Dial(ctx, a.attachName(), greeting)
+	if err == nil && len(breakpoints.Items) > 0 {
 		_, err = ops.Do[struct{}](ctx, holder, "restore_breakpoints", ops.Args{"items": breakpoints.Items})
 	}
 	return holder, err
@@ -182,7 +183,8 @@ func (a *App) redirect(ctx context.Context, options copse.Options) error {
 	if !a.target.usesShared() {
 		err = jsonx.Unmarshal(jsonx.Must(options), &args)
 	}
-	if args[ops.TimeoutKey], _ = a.target.timeout(); err == nil {
+	args[ops.TimeoutKey], _ = a.target.timeout()
+	if err == nil {
 		_, err = ops.Do[struct{}](ctx, holder, "connect", args)
 	}
 	return err

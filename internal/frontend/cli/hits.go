@@ -29,7 +29,8 @@ func awaitsHits(op *ops.Op) bool { return op.Breaks && !op.KeepsBlank }
 
 func (h *hitOptions) addFlags(flags *pflag.FlagSet) {
 	flags.Func("count", "print `N` hits, one after another (default 1, and no limit for --log and trace)", func(word string) (err error) {
-		if h.count, err = strconv.Atoi(ops.Unguard(word)); err != nil || h.count < 1 {
+		h.count, err = strconv.Atoi(ops.Unguard(word))
+		if err != nil || h.count < 1 {
 			return errors.New("it must be a whole number, from 1")
 		}
 		return nil
@@ -156,7 +157,8 @@ func (w *hitWaiter) take(ctx context.Context, event ops.Event) error {
 			return fault.New(fault.NoTab, "the shared attach has moved to another tab, and left the breakpoint behind")
 		}
 	case "breakpoints":
-		if w.refresh(ctx); w.lastSeq == 0 && w.told != "" {
+		w.refresh(ctx)
+		if w.lastSeq == 0 && w.told != "" {
 			w.announce(false)
 		}
 	case "log", "trace":

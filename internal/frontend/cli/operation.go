@@ -19,7 +19,8 @@ func (a *App) opCommand(op *ops.Op) *cobra.Command {
 			if op.Name == "connect" {
 				a.target.takeURL(words)
 				options, err := a.target.options()
-				if maps.Copy(args, a.target.args); options.URL != "" {
+				maps.Copy(args, a.target.args)
+				if options.URL != "" {
 					args["url"] = options.URL
 				}
 				if err != nil {
@@ -72,7 +73,8 @@ func (a *App) withoutGameURL(op *ops.Op, words []string) []string {
 
 func (a *App) runOp(ctx context.Context, op *ops.Op, args ops.Args, hits hitOptions) error {
 	timeout, given := a.target.timeout()
-	if args[ops.TimeoutKey] = timeout; op.Waits && !given && a.out.isTerminal() {
+	args[ops.TimeoutKey] = timeout
+	if op.Waits && !given && a.out.isTerminal() {
 		args[ops.TimeoutKey] = 0
 	}
 	if err := op.Check(args.JSON()); err != nil {

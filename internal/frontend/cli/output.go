@@ -45,7 +45,8 @@ func (o *output) open(command string) (err error) {
 	if o.folder == "" {
 		return nil
 	}
-	if err = os.MkdirAll(o.folder, 0o755); err == nil {
+	err = os.MkdirAll(o.folder, 0o755)
+	if err == nil {
 		o.log, err = os.OpenFile(filepath.Join(o.folder, command+".log"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	}
 	if err != nil {

@@ -61,7 +61,8 @@ func (a *App) setup(command *cobra.Command, names []string, dryRun bool) error {
 	report := setupReport{DryRun: dryRun, Items: machine.Plan(clients)}
 	chosen := slices.Repeat([]bool{isNamed && !dryRun}, len(report.Items))
 	if asks {
-		if chosen, err = a.askWhich(command.Context(), command.InOrStdin(), report.Items); err != nil {
+		chosen, err = a.askWhich(command.Context(), command.InOrStdin(), report.Items)
+		if err != nil {
 			return err
 		}
 	}

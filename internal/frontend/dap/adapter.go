@@ -82,7 +82,8 @@ func Serve(ctx context.Context, open Opener, in io.Reader, out io.Writer) error 
 	case <-ctx.Done():
 	}
 	cancelRequests()
-	if a.leave(); end.disconnect != nil {
+	a.leave()
+	if end.disconnect != nil {
 		a.answer(end.disconnect, nil, nil)
 	}
 	if errors.Is(end.err, io.EOF) || errors.Is(end.err, io.ErrUnexpectedEOF) {

@@ -175,7 +175,8 @@ func (s *session) refreshBreakpoints(ctx context.Context) {
 // moveBreakpoints follows the attach to another tab, where the old numbers may be those of other clients' breakpoints.
 func (s *session) moveBreakpoints() {
 	for _, b := range s.breakpoints.all() {
-		if b.number.Store(0); s.life.Err() == nil {
+		b.number.Store(0)
+		if s.life.Err() == nil {
 			s.show(b, b.unverified(errMoved))
 			s.show(b, s.place(s.life, b))
 		}

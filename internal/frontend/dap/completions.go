@@ -34,7 +34,8 @@ func (s *session) completions(ctx context.Context, args dap.CompletionsArguments
 
 	typed, words, isArgument := s.completeOperation(ctx, line)
 	if !isArgument {
-		if typed = lastPath.FindString(line); typed != strings.TrimSpace(line) {
+		typed = lastPath.FindString(line)
+		if typed != strings.TrimSpace(line) {
 			words = nil
 		}
 		words = append(words, s.completeExpression(ctx, args.FrameId, typed)...)

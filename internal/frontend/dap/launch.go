@@ -28,7 +28,8 @@ func readConfiguration(r *request) (c configuration, err error) {
 	if err := cmp.Or(r.decode(&own), r.decode(&given)); err != nil {
 		return c, err
 	}
-	if c.root, err = filepath.Abs(cmp.Or(own.Root, own.Cwd, ".")); err != nil {
+	c.root, err = filepath.Abs(cmp.Or(own.Root, own.Cwd, "."))
+	if err != nil {
 		return c, err
 	}
 	if info, err := os.Stat(c.root); err != nil || !info.IsDir() {

@@ -106,7 +106,8 @@ func (s *session) announceStop() {
 		Text: plain.Line(strings.Join(ops.PauseNotes(stop.Pause), "; ")),
 	}
 	for _, b := range s.breakpoints.among(stop.Breakpoints) {
-		if body.HitBreakpointIds = append(body.HitBreakpointIds, b.id); body.Reason == "breakpoint" {
+		body.HitBreakpointIds = append(body.HitBreakpointIds, b.id)
+		if body.Reason == "breakpoint" {
 			body.Reason = cmp.Or(reasonsByKind[b.spec.Kind], body.Reason)
 		}
 	}
@@ -125,14 +126,16 @@ func (s *session) announceStop() {
 // answered as soon as that has happened. moved is false if the game was in the other state already.
 func (s *session) move(ctx context.Context, m motion, op string, args ops.Args) (moved bool, err error) {
 	s.run.mu.Lock()
-	if moved = (s.run.stop == nil) == (op == "pause"); moved {
+	moved = (s.run.stop == nil) == (op == "pause")
+	if moved {
 		s.run.motions = append(s.run.motions, m)
 	}
 	s.run.mu.Unlock()
 	if !moved {
 		return false, nil
 	}
-	if err = s.invoke(ctx, op, args); err == nil {
+	err = s.invoke(ctx, op, args)
+	if err == nil {
 		select {
 		case <-m.request.answered:
 		case <-ctx.Done():

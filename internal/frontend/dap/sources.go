@@ -151,7 +151,8 @@ func (s *session) sourceText(ctx context.Context, args dap.SourceArguments) (bod
 		}
 		text.WriteString(strings.Join(parts, "\t") + "\n")
 	}
-	if body.Content = text.String(); mayBeScript(name) {
+	body.Content = text.String()
+	if mayBeScript(name) {
 		body.MimeType = "text/javascript"
 	}
 	return body, err

@@ -17,10 +17,12 @@ import (
 
 // frame is the index of the frame with this id. The id 0 is the first frame of game code.
 func (s *session) frame(id int) (at *stop, index int, err error) {
-	if at, err = s.stopped(); err != nil {
+	at, err = s.stopped()
+	if err != nil {
 		return nil, 0, err
 	}
-	if index = id - at.firstFrameID; id == 0 {
+	index = id - at.firstFrameID
+	if id == 0 {
 		index = at.Focus
 	}
 	if index < 0 || index >= len(at.Frames) {
@@ -56,7 +58,8 @@ func (s *session) stackTrace(ctx context.Context, args dap.StackTraceArguments) 
 		shown.Source, shown.Line, shown.Column = s.locate(ctx, frame.Place)
 		// A step may have entered the engine, and then the editor should go there.
 		if frame.Skipped && frame.I != stop.Focus {
-			if shown.PresentationHint = "subtle"; shown.Source != nil {
+			shown.PresentationHint = "subtle"
+			if shown.Source != nil {
 				shown.Source.PresentationHint = "deemphasize"
 			}
 		}

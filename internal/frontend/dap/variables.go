@@ -63,7 +63,8 @@ func (s *session) row(at *stop, v *value) dap.Variable {
 
 func (s *session) scopes(_ context.Context, args dap.ScopesArguments) (body dap.ScopesResponseBody, err error) {
 	at, frame, err := s.frame(args.FrameId)
-	if body.Scopes = []dap.Scope{}; err != nil || at.Frames[frame].Async {
+	body.Scopes = []dap.Scope{}
+	if err != nil || at.Frames[frame].Async {
 		return body, err
 	}
 	scope := func(kind string) int { return s.refer(at, &value{Variable: frames.Variable{Type: kind}, frame: frame}) }
@@ -190,7 +191,8 @@ func (s *session) dataBreakpointInfo(ctx context.Context, args dap.DataBreakpoin
 		if err != nil {
 			return body, err
 		}
-		if field = self.selector(); field != "" {
+		field = self.selector()
+		if field != "" {
 			field += "." + members
 		}
 	}

@@ -39,7 +39,8 @@ func newWish(kind debugger.Kind, target, condition, hits string) wish {
 		return w
 	}
 	w.spec.Hit, _ = strconv.Atoi(parts[2]) // the pattern admits digits only
-	if w.spec.Once = strings.HasPrefix(parts[1], "="); parts[1] == ">" {
+	w.spec.Once = strings.HasPrefix(parts[1], "=")
+	if parts[1] == ">" {
 		w.spec.Hit++
 	}
 	return w

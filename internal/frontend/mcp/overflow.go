@@ -85,7 +85,8 @@ func isHuge(item json.RawMessage) bool { return len(item) > room/2 }
 
 func firstItems(items []json.RawMessage, size int) []json.RawMessage {
 	for i, item := range items {
-		if size -= len(item) + 1; size < 0 {
+		size -= len(item) + 1
+		if size < 0 {
 			return items[:i]
 		}
 	}
@@ -112,7 +113,8 @@ func shrink(value json.RawMessage, width int) json.RawMessage {
 		return jsonx.Must(list)
 	case jsonx.Unmarshal(value, &object) == nil:
 		for i, key := range slices.Sorted(maps.Keys(object)) {
-			if object[key] = shrink(object[key], width); i >= max(width, 16) {
+			object[key] = shrink(object[key], width)
+			if i >= max(width, 16) {
 				delete(object, key)
 			}
 		}

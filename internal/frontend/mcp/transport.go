@@ -23,7 +23,8 @@ func newTransport(in io.Reader, out io.Writer, hangUp func()) sdk.Transport {
 		lines := bufio.NewReaderSize(in, 64<<10)
 		for {
 			line, err := lines.ReadBytes('\n')
-			if line = bytes.TrimSpace(line); len(line) > 0 {
+			line = bytes.TrimSpace(line)
+			if len(line) > 0 {
 				if refusal := check(line); refusal != nil {
 					_, _ = writer.Write(refusal) // a client that has gone shows in the next read
 				} else if _, err := pass.Write(append(line, '\n')); err != nil {
@@ -47,8 +48,11 @@ func check(line []byte) []byte {
 		problem = fmt.Sprintf("the message is larger than %d MB", sdk.DefaultMaxLineLength>>20)
 	} else if _, err := jsonrpc.DecodeMessage(line); err == nil {
 		return nil
-	} else if problem = "this is no JSON-RPC 2.0 message: " + err.Error(); !json.Valid(line) {
-		code = jsonrpc.CodeParseError
+	} else {
+		problem = "this is no JSON-RPC 2.0 message: " + err.Error()
+		if !json.Valid(line) {
+			code = jsonrpc.CodeParseError
+		}
 	}
 	request := struct {
 		ID json.RawMessage `json:"id"`

@@ -159,7 +159,8 @@ func (yamlSyntax) checkRest(before, after, key string) error {
 			return errUnsafeEdit
 		}
 		servers, _ := rests[i][key].(map[string]any)
-		if delete(servers, serverName); len(servers) == 0 {
+		delete(servers, serverName)
+		if len(servers) == 0 {
 			delete(rests[i], key)
 		}
 	}

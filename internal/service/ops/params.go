@@ -151,7 +151,8 @@ func (d *Duration) UnmarshalJSON(data []byte) error {
 		text += "ms"
 	}
 	parsed, err := time.ParseDuration(text)
-	if *d = Duration(parsed); parsed < 0 {
+	*d = Duration(parsed)
+	if parsed < 0 {
 		return errors.New("it is negative")
 	}
 	return err

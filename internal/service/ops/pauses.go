@@ -114,7 +114,8 @@ func listOf[T any](items []T, err error) (bridge.List[T], error) {
 }
 
 func (w *text) variable(value frames.Variable) {
-	if w.line("%s", value.Preview); value.Handle != "" {
+	w.line("%s", value.Preview)
+	if value.Handle != "" {
 		w.line("(inspect %s expands it)", value.Handle)
 	}
 }
@@ -139,7 +140,8 @@ func readPauseOps() []*Op {
 				return stop.Inspect(ctx, in.Handle, in.Offset, in.limit())
 			}),
 			func(w *text, out frames.Expansion) {
-				if w.when(out.Value == nil, "%s", out.Preview); out.Value != nil {
+				w.when(out.Value == nil, "%s", out.Preview)
+				if out.Value != nil {
 					w.json(out.Value)
 				}
 				w.variables("  ", out.Items)

@@ -56,7 +56,8 @@ func (w *text) json(value json.RawMessage) {
 		Type string `json:"$type"`
 		Text string `json:"text"`
 	}
-	switch _ = jsonx.Unmarshal(value, &special); {
+	_ = jsonx.Unmarshal(value, &special)
+	switch {
 	case special.Type == "undefined":
 		w.line("undefined")
 	case special.Type != "" && special.Text != "":

@@ -29,7 +29,8 @@ const numberMark = "\x00"
 func GuardNumbers(words []string) []string {
 	guarded := make([]string, len(words))
 	for i, word := range words {
-		if guarded[i] = word; len(word) > 1 && word[0] == '-' && strings.ContainsRune("0123456789.", rune(word[1])) {
+		guarded[i] = word
+		if len(word) > 1 && word[0] == '-' && strings.ContainsRune("0123456789.", rune(word[1])) {
 			guarded[i] = numberMark + word
 		}
 	}

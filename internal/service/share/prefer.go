@@ -78,7 +78,8 @@ func (p *Preferring) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.closed = true
-	if p.own.Close(); p.shared != nil {
+	p.own.Close()
+	if p.shared != nil {
 		p.shared.Close()
 	}
 }

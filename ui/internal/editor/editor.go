@@ -41,7 +41,8 @@ func Find(folder, source string) string {
 	var found []string
 	visited := 0
 	_ = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch visited++; {
+		visited++
+		switch {
 		case visited > maxVisited:
 			return fs.SkipAll
 		case err != nil, name != "." && entry.IsDir() && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
@@ -64,7 +65,8 @@ func Copy(source, text string) (file string, err error) {
 		return "", err
 	}
 	name := regexp.MustCompile(`[^\w.]`).ReplaceAllString(path.Base(source), "_")
-	if file, err = filepath.Abs(filepath.Join(folder, "copy-"+name[max(len(name)-100, 0):])); err != nil {
+	file, err = filepath.Abs(filepath.Join(folder, "copy-"+name[max(len(name)-100, 0):]))
+	if err != nil {
 		return "", err
 	}
 	return file, os.WriteFile(file, []byte(text), 0o400)

@@ -79,7 +79,8 @@ func Lines(lines []string) [][]Token {
 	line := 0
 	for token := next(); token != chroma.EOF; token = next() {
 		for i, part := range strings.Split(token.Value, "\n") {
-			if line += min(i, 1); part != "" {
+			line += min(i, 1)
+			if part != "" {
 				tokens[line] = append(tokens[line], Token{part, classes[token.Type]})
 			}
 		}

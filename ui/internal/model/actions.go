@@ -71,7 +71,8 @@ func (m *Model) Pick() {
 		if ctx.Err() != nil {
 			return
 		}
-		if m.CancelPick(); err != nil {
+		m.CancelPick()
+		if err != nil {
 			m.Log.Add(Error, err.Error())
 			return
 		}

@@ -31,13 +31,15 @@ type commandQueue struct {
 type command func() (then func())
 
 func (q *commandQueue) add(c command) {
-	if q.waiting = append(q.waiting, c); !q.busy {
+	q.waiting = append(q.waiting, c)
+	if !q.busy {
 		q.next()
 	}
 }
 
 func (q *commandQueue) next() {
-	if q.busy = len(q.waiting) > 0; !q.busy {
+	q.busy = len(q.waiting) > 0
+	if !q.busy {
 		return
 	}
 	run, passed := q.waiting[0], false

@@ -107,7 +107,8 @@ func paramAt(op *ops.Op, before []string) ops.Param {
 		if at < 0 {
 			position++
 		} else if param := op.Params()[at]; param.Type.String() != "bool" {
-			if i++; i == len(before) {
+			i++
+			if i == len(before) {
 				return param
 			}
 		}
@@ -141,7 +142,8 @@ func (l *link) completeExpression(typed string, frame int) Completion {
 			}
 		}
 	}
-	if names = startingWith(start, names); len(names) == 0 {
+	names = startingWith(start, names)
+	if len(names) == 0 {
 		if owner == "" {
 			owner = "globalThis"
 		}

@@ -46,7 +46,8 @@ func (m *Model) lookForTabs() {
 	}
 	m.tabsRead.run(func(done func()) {
 		request(m.link, "list_tabs", nil, func(list bridge.List[cdpclient.TabInfo], _ error) { // no browser has no tabs
-			if done(); m.Failure == nil {
+			done()
+			if m.Failure == nil {
 				return
 			}
 			m.Tabs.Items = m.tabChoices(list.Items)

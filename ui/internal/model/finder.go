@@ -57,13 +57,15 @@ func (f *Finder) Ask(query string) {
 	f.read.run(func(done func()) {
 		query := f.query
 		background(f.link, func() (Choices, error) { return f.find(query) }, func(found Choices, err error) {
-			switch f.Choices, f.Note = found, "Nothing matches."; {
+			f.Choices, f.Note = found, "Nothing matches."
+			switch {
 			case err != nil:
 				f.Note = err.Error()
 			case query == "":
 				f.Note = "Type a few letters."
 			}
-			if done(); f.takeOnReply {
+			done()
+			if f.takeOnReply {
 				f.Accept()
 			}
 		})
@@ -72,7 +74,8 @@ func (f *Finder) Ask(query string) {
 
 // Accept takes the choice at the cursor, once the list is that of the whole query.
 func (f *Finder) Accept() {
-	if f.takeOnReply = f.read.busy; !f.takeOnReply {
+	f.takeOnReply = f.read.busy
+	if !f.takeOnReply {
 		f.Take()
 	}
 }
@@ -160,7 +163,8 @@ func fit(query, name string) int {
 		if !found {
 			return 0
 		}
-		if rest = after; skipped == "" {
+		rest = after
+		if skipped == "" {
 			points += 2
 		}
 	}

@@ -30,7 +30,8 @@ func (s *Source) functionStart() int {
 		}
 		if strings.TrimSpace(above.Text) != "" && indentOf(above.Text) < indent {
 			opensFunction := strings.Contains(above.Text, "=>") || strings.Contains(above.Text, ")") && !controlPattern().MatchString(above.Text)
-			if indent = indentOf(above.Text); opensFunction {
+			indent = indentOf(above.Text)
+			if opensFunction {
 				return at - 1
 			}
 		}

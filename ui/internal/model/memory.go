@@ -27,7 +27,8 @@ func (m *Model) recall() {
 	if !game.SamePage(memory.game) || !m.wasLost && game != memory.game {
 		var err error
 		isFirst := memory.game == saved.Game{}
-		if memory.file, memory.state, err = saved.Open(game); err != nil {
+		memory.file, memory.state, err = saved.Open(game)
+		if err != nil {
 			m.Log.Add(Warning, err.Error())
 		}
 		early := slices.DeleteFunc(slices.Clone(m.watched), func(watch string) bool { return !isFirst || slices.Contains(memory.state.Watches, watch) })

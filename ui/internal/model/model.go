@@ -107,7 +107,8 @@ func (r *refresher) run(read func(done func())) {
 	r.busy = true
 	read(func() {
 		again := r.again
-		if *r = (refresher{}); again {
+		*r = (refresher{})
+		if again {
 			r.run(read)
 		}
 	})

@@ -53,7 +53,8 @@ func (m *Model) CheckReach(inView []*Branch) {
 	background(m.link, func() (map[string]string, error) {
 		found := map[string]string{}
 		for _, ref := range refs {
-			if found[ref] = ""; time.Since(start) < reachBudget {
+			found[ref] = ""
+			if time.Since(start) < reachBudget {
 				found[ref] = m.obstacleOf(ref)
 			}
 		}

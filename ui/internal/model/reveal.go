@@ -31,7 +31,8 @@ func (t *Tree) seek() {
 			return
 		}
 		b = b.children[at]
-		if t.Cursor.At = max(slices.Index(t.rows, b), 0); b.Sel == t.sought {
+		t.Cursor.At = max(slices.Index(t.rows, b), 0)
+		if b.Sel == t.sought {
 			t.sought = ""
 		} else if !b.IsOpen && b.CanOpen {
 			b.IsOpen = true

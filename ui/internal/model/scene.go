@@ -95,7 +95,8 @@ func (l sceneReader) childNodes(ref string, limit int) ([]Item, error) {
 func readPages(limit int, read func(offset, count int) (items []Item, total int, err error)) (all []Item, err error) {
 	for {
 		items, total, err := read(len(all), limit-len(all))
-		switch all = append(all, items...); {
+		all = append(all, items...)
+		switch {
 		case err != nil || len(items) == 0 || len(all) >= total:
 			return all, err
 		case len(all) >= limit:

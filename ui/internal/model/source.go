@@ -43,7 +43,8 @@ const spareRows = 40
 
 // Row is a row, if it is in the window.
 func (s *Source) Row(at int) (row SourceRow, loaded bool) {
-	if at -= s.windowStart(); at >= 0 && at < len(s.window) {
+	at -= s.windowStart()
+	if at >= 0 && at < len(s.window) {
 		return s.window[at], true
 	}
 	return row, false
@@ -96,7 +97,8 @@ func (s *Source) showFrame(frame frames.Frame) {
 	// A row that is at hand shows at once. It is still read, since a reload may have changed the file.
 	at := slices.IndexFunc(s.window, func(row SourceRow) bool { return row.holds(frame.Place) })
 	isAtHand := at >= 0 && frame.File == s.File
-	if s.current = 0; isAtHand {
+	s.current = 0
+	if isAtHand {
 		s.current = s.window[at].Row.Row
 		s.jump(s.current-1, true)
 		args["from"], args["count"] = s.windowStart()+1, len(s.window)
@@ -151,7 +153,8 @@ func (s *Source) read(args ops.Args, then func(copse.Listing)) {
 		if s.reads != reads {
 			return
 		}
-		switch s.reading = false; {
+		s.reading = false
+		switch {
 		case isOvertaken(err):
 			s.frame = nil
 		case err != nil:

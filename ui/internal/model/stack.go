@@ -23,7 +23,8 @@ type Stack struct {
 }
 
 func (s *Stack) show(pause *debugger.Pause) {
-	if *s = (Stack{}); pause == nil {
+	*s = (Stack{})
+	if pause == nil {
 		return
 	}
 	s.Chosen = pause.Focus

@@ -94,7 +94,8 @@ type Tree struct {
 }
 
 func (t *Tree) nextStop(isComparable bool) {
-	if t.stop++; !isComparable {
+	t.stop++
+	if !isComparable {
 		t.stop++
 	}
 }
@@ -226,7 +227,8 @@ func (t *Tree) fill(b *Branch, items []Item) {
 	for _, item := range items {
 		id := identity{item.Kind, item.Name, item.Sel}
 		child := known[id]
-		if delete(known, id); child == nil {
+		delete(known, id)
+		if child == nil {
 			child = &Branch{Depth: b.Depth + 1, parent: b, limit: pageSize, IsOpen: item.startsOpen}
 		}
 		differs := child.Preview != item.Preview && item.Type != "unavailable"
