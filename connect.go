@@ -147,14 +147,6 @@ func (s *Session) SwitchTab(ctx context.Context, options Options) (*Session, err
 	return switched, nil
 }
 
-// BrowserLife ends when the connection to the browser does.
-func (s *Session) BrowserLife() context.Context { return s.connection.browser.Session().Life() }
-
-// Reconnect are the options that attach to this same tab.
-func (s *Session) Reconnect() Options {
-	return Options{BrowserURL: s.connection.options.BrowserURL, Engine: s.connection.options.Engine, TabID: s.Tab.TargetID}
-}
-
 // ListTabs lists a running Chrome's tabs without choosing one.
 func ListTabs(ctx context.Context, options Options) ([]cdpclient.TabInfo, error) {
 	browser, err := openBrowser(ctx, Options{BrowserURL: options.BrowserURL, Notice: options.Notice, Log: options.Log})

@@ -24,6 +24,7 @@ type Session struct {
 	// Game is the scene, without the debugger's part in an operation.
 	Game     *bridge.Game
 	Tab      *cdpclient.Tab
+	Browser  *cdpclient.Browser
 	Debugger *debugger.Debugger
 	// Page is the DOM around the canvas.
 	Page *Page
@@ -57,7 +58,7 @@ type Event struct {
 
 func newSession(c *connection, tab *cdpclient.Tab) *Session {
 	state := &sessionState{connection: c, opening: semaphore.NewWeighted(1), network: tab.RecordNetwork()}
-	s := &Session{Game: bridge.New(tab, c.options.Engine), Tab: tab, sessionState: state}
+	s := &Session{Game: bridge.New(tab, c.options.Engine), Tab: tab, Browser: c.browser, sessionState: state}
 	s.Debugger = debugger.New(s.Game)
 	s.Page = dom.New(tab, s.network, c.secrets)
 	s.Page.IsStopped = s.IsStopped
@@ -135,7 +136,7 @@ func (s *Session) Status(ctx context.Context) (Status, error) {
 
 // Tabs lists the browser's tabs.
 func (s *Session) Tabs(ctx context.Context) ([]cdpclient.TabInfo, error) {
-	return surveyTabs(ctx, s.connection.browser, s.connection.options.Engine)
+	return surveyTabs(ctx, s.Browser, s.connection.options.Engine)
 }
 
 // leaveTimeout keeps a page that does not answer from holding up an exit. The lease then does the same job.
@@ -145,7 +146,7 @@ const leaveTimeout = 500 * time.Millisecond
 // It closes the browser only if Connect launched it.
 func (s *Session) Close() {
 	s.closing.Do(func() {
-		if s.Game.IsLeased() && (s.shared.Load() || !s.connection.browser.Launched()) {
+		if s.Game.IsLeased() && (s.shared.Load() || !s.Browser.Launched()) {
 			ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
 			defer cancel()
 			s.Game.Leave(ctx)

@@ -3,6 +3,7 @@ package ui
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/copse-debug/copse-debug/internal/demo"
 	"github.com/copse-debug/copse-debug/internal/service/ops"
 	"github.com/copse-debug/copse-debug/internal/testkit"
+	"github.com/copse-debug/copse-debug/ui/internal/saved"
 )
 
 // answers opens a prompt with a key, and replaces its text.
@@ -75,7 +77,7 @@ func TestARecordingHasWhatTheUserDidAndNotWhatThePanesAsked(t *testing.T) {
 	}](t.Context(), host, "dump_script", nil))(t).Steps {
 		steps = append(steps, step.Op)
 	}
-	testkit.Equal(t, "the steps", strings.TrimSuffix(strings.Join(steps, " "), " press"), "break_on_press") // the press may not have returned yet
+	testkit.Equal(t, "the steps", strings.TrimSuffix(strings.Join(steps, " "), " press"), "set_breakpoint") // the press may not have returned yet
 }
 
 func TestSceneFindsEditsCopiesAndMarks(t *testing.T) {
@@ -214,6 +216,30 @@ func TestRemembersBetweenRunsAndAcrossALostTab(t *testing.T) {
 	term.sees("RUNNING", "● 1 Shop.ts:61", "BuyBtn")
 	term.runs("press Canvas/BuyBtn")
 	term.sees("STOPPED", "price * 2 = 60")
+}
+
+func TestLeavesAnEditorsBreakpointsToTheEditor(t *testing.T) {
+	host := connect(t, testkit.Demo(t).Options())
+	editor := host.Join(ops.Role{Stays: true, Owns: true})
+	do(t, editor, "break_exceptions", ops.Args{"mode": "all"})
+	do(t, editor, "break_in", ops.Args{"sel": "Shop.onGift"})
+	term := open(t, host, 160, 40)
+	term.sees("SaleBtn", "2 Shop.onGift")
+	term.types("X")
+	term.sees("1 exception all", "3 exception uncaught")
+	term.runs("break_at Shop.ts:61")
+	term.sees("● 4 Shop.ts:61")
+	status := testkit.Must(host.Session().Status(term.ctx))(t)
+	var targets []string
+	term.await("the breakpoints to be saved", func(string, string) bool {
+		_, state, _ := saved.Open(saved.GameAt(status.URL, status.Title, false))
+		targets = nil
+		for _, spec := range state.Breakpoints {
+			targets = append(targets, spec.Target)
+		}
+		return slices.Contains(targets, "Shop.ts:61")
+	})
+	testkit.Equal(t, "what is remembered", targets, []string{"uncaught", "Shop.ts:61"})
 }
 
 func TestOffersTheTabs(t *testing.T) {

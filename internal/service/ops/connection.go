@@ -19,18 +19,20 @@ func (h *Host) connectTo(ctx context.Context, _ *copse.Session, options copse.Op
 		return copse.Status{}, err
 	}
 	defer unlock()
-	s, isNew := h.Session(), options.ChoosesGame()
+	s, last, isNew := h.Session(), *h.options.Load(), options.ChoosesGame()
 	if !isNew {
-		options = h.options
+		options = last
 	} else if !options.Launches() {
-		options.BrowserURL = cmp.Or(options.BrowserURL, h.options.BrowserURL)
+		options.BrowserURL = cmp.Or(options.BrowserURL, last.BrowserURL)
 	}
 	switch {
 	case s != nil && !isNew && s.Tab.Life().Err() == nil:
-	case s != nil && s.BrowserLife().Err() == nil && !s.Launched() && !options.Launches() && options.BrowserURL == h.options.BrowserURL:
+	case s != nil && s.Browser.Session().Life().Err() == nil && !s.Launched() && !options.Launches() && options.BrowserURL == last.BrowserURL:
+		options.Engine, options.Log = cmp.Or(options.Engine, last.Engine), last.Log
 		s, err = s.SwitchTab(ctx, options)
 		if err == nil {
-			h.options, err = options, h.adopt(s)
+			h.options.Store(&options)
+			err = h.adopt(s)
 		}
 	default:
 		s, err = h.connect(ctx, options)
@@ -46,11 +48,12 @@ func (h *Host) connectTo(ctx context.Context, _ *copse.Session, options copse.Op
 }
 
 func (h *Host) listTabs(ctx context.Context, s *copse.Session, _ none) (bridge.List[cdpclient.TabInfo], error) {
+	// A connection that is under way is waited for, since Chrome may ask its user to allow each.
 	unlock, err := h.lock(ctx)
 	if err != nil {
 		return bridge.List[cdpclient.TabInfo]{}, err
 	}
-	options := h.options
+	options := *h.options.Load()
 	unlock()
 	if s == nil && options.Launches() {
 		s, err = h.connected(ctx)

@@ -39,9 +39,9 @@ type attach struct {
 	// Stays switches V8's debugger on with each connection. Once a handler loops forever, it is too late for that.
 	Stays bool
 
-	// connecting guards options.
+	// connecting is held while the session is replaced, and options are those that led to it.
 	connecting *semaphore.Weighted
-	options    copse.Options
+	options    atomic.Pointer[copse.Options]
 	session    atomic.Pointer[copse.Session]
 	closed     atomic.Bool
 	broadcast  notify.Listeners[Event]
@@ -51,7 +51,9 @@ type attach struct {
 }
 
 func newAttach(options copse.Options) *attach {
-	return &attach{Timeout: DefaultTimeout, options: options, connecting: semaphore.NewWeighted(1)}
+	a := &attach{Timeout: DefaultTimeout, connecting: semaphore.NewWeighted(1)}
+	a.options.Store(&options)
+	return a
 }
 
 // NewHost is the first client of a new attach. It does not connect yet.
@@ -70,6 +72,12 @@ func HostOn(s *copse.Session) *Host {
 
 // Session is the present session, or nil.
 func (a *attach) Session() *copse.Session { return a.session.Load() }
+
+// Reconnect are the options that attach to a session's tab again.
+func (a *attach) Reconnect(s *copse.Session) copse.Options {
+	options := a.options.Load()
+	return copse.Options{BrowserURL: options.BrowserURL, Engine: options.Engine, TabID: s.Tab.TargetID}
+}
 
 func (a *attach) emit(kind, text string) {
 	a.broadcast.Emit(Event{Event: debugger.Event{Type: kind, Text: text}})
@@ -95,20 +103,20 @@ func (h *Host) connected(ctx context.Context) (*copse.Session, error) {
 	defer unlock()
 	s := h.Session()
 	if s == nil {
-		s, err = h.connect(ctx, h.options)
+		s, err = h.connect(ctx, *h.options.Load())
 	}
 	return h.viewOf(s), err
 }
 
 // connect replaces the session, once the new one is there. The lock must be held.
 func (h *Host) connect(ctx context.Context, options copse.Options) (*copse.Session, error) {
-	options.Deferred, options.Log = true, h.options.Log
+	options.Deferred, options.Log = true, h.options.Load().Log
 	options.Notice = func(text string) { h.emit("notice", text) }
 	s, err := copse.Connect(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	h.options = options
+	h.options.Store(&options)
 	return s, h.adopt(s)
 }
 

@@ -32,7 +32,7 @@ func Hold(ctx context.Context, listener net.Listener, host *ops.Host, build stri
 				return
 			}
 			select {
-			case <-s.BrowserLife().Done():
+			case <-s.Browser.Session().Life().Done():
 				if host.Session() == s {
 					quit()
 				}
@@ -134,7 +134,7 @@ func (h *holder) greeting() Greeting {
 		}
 	}
 	if s := h.host.Session(); s != nil && !s.Launched() {
-		greeting.Reconnect, greeting.Busy = jsonx.Must(s.Reconnect()), isInUse || s.IsStopped()
+		greeting.Reconnect, greeting.Busy = jsonx.Must(h.host.Reconnect(s)), isInUse || s.IsStopped()
 	}
 	return greeting
 }
