@@ -1,6 +1,7 @@
 package copse
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -22,31 +23,27 @@ type Broke struct {
 // the breakpoint is bound and the button exists, and returns the stop.
 func (s *Session) Break(ctx context.Context, spec debugger.Spec, press string) (broke Broke, err error) {
 	if press != "" {
-		if _, err = bridge.ParseNode(press); err == nil {
-			err = s.RequireRunning("--press")
-		}
-		if err != nil {
+		_, err = bridge.ParseNode(press)
+		if err := cmp.Or(err, s.RequireRunning("--press")); err != nil {
 			return broke, err
 		}
 	}
-	if broke.Breakpoint, err = s.Debugger.Set(ctx, spec); err != nil {
+	broke.Breakpoint, err = s.Debugger.Set(ctx, spec)
+	if err != nil {
 		return broke, err
 	}
 	id := broke.Breakpoint.ID
-	pressed, pause, err := untilPause(ctx, s, func(ctx context.Context) (*Outcome, error) {
-		booting := s.unopened.Load() != nil
-		if err := s.Start(ctx); err != nil {
-			return nil, err
-		}
-		if err := s.awaitBinding(ctx, id, booting, press != ""); err != nil || press == "" || s.IsStopped() {
-			return nil, err
-		}
+	pause, err := s.awaitBound(ctx, id, press != "")
+	if err == nil && pause == nil && press != "" {
 		s.Game.ExpectBoot()
-		outcome, err := s.Press(ctx, press, PressOptions{})
-		return &outcome, err
-	})
-	if pressed != nil && pressed.Paused != nil {
-		pause, pressed = pressed.Paused, nil
+		var pressed Outcome
+		pressed, err = s.Press(ctx, press, PressOptions{})
+		pause = pressed.Paused
+		if pause == nil {
+			broke.Press = &pressed
+		}
+	} else if err == nil && press != "" {
+		s.notice("the game stopped first, so " + press + " was not pressed")
 	}
 	if err != nil {
 		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveTimeout)
@@ -57,8 +54,31 @@ func (s *Session) Break(ctx context.Context, spec debugger.Spec, press string) (
 	if now, ok := s.Debugger.Get(id); ok {
 		broke.Breakpoint = now
 	}
-	broke.Press, broke.Stop = pressed, StopAt(pause)
+	broke.Stop = StopAt(pause)
 	return broke, nil
+}
+
+// awaitBound opens a deferred page and waits for a breakpoint as awaitBinding does, unless the game stops first.
+// A debugger statement does not get in the way of a press.
+func (s *Session) awaitBound(ctx context.Context, id int, willPress bool) (*debugger.Pause, error) {
+	booting := s.unopened.Load() != nil
+	for {
+		_, pause, err := untilPause(ctx, s, abandon, func(ctx context.Context) (none struct{}, err error) {
+			if err := s.Start(ctx); err != nil {
+				return none, err
+			}
+			return none, s.awaitBinding(ctx, id, booting, willPress)
+		})
+		if pause == nil && willPress {
+			pause = s.Debugger.Current()
+		}
+		if err != nil || pause == nil || pause.Reason != "debugger" || !willPress {
+			return pause, err
+		}
+		if err := s.Debugger.Resume(ctx); err != nil {
+			return nil, err
+		}
+	}
 }
 
 // wiringGrace is how long a node that has just appeared gets to add its members and listeners.
@@ -87,7 +107,7 @@ func (s *Session) awaitBinding(ctx context.Context, id int, booting, mustBind bo
 			}
 			return false
 		})
-		if err != nil && b.Pending != nil {
+		if ctx.Err() != nil && err != nil && b.Pending != nil {
 			return fault.OnTimeout(ctx, b.Pending)
 		}
 		if err != nil || b.Pending == nil || debugger.CanWait(b.Pending) {
@@ -95,7 +115,8 @@ func (s *Session) awaitBinding(ctx context.Context, id int, booting, mustBind bo
 		}
 		grace, cancel := context.WithTimeout(ctx, wiringGrace)
 		_, err = s.Debugger.AwaitBinding(grace, id, func(now debugger.Breakpoint) bool { return now.Pending == nil || debugger.CanWait(now.Pending) })
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return b.Pending
 		}
 	}
@@ -114,6 +135,8 @@ func PendingText(b debugger.Breakpoint) string {
 func (s *Session) WaitPause(ctx context.Context, after int) (*debugger.Pause, error) {
 	ctx, release := s.Tab.UntilCrash(ctx)
 	defer release()
+	stopWatching := s.Debugger.WatchStatements()
+	defer stopWatching()
 	if err := s.Debugger.Engage(ctx); err != nil {
 		return nil, err
 	}

@@ -39,38 +39,6 @@ type Outcome struct {
 	Stop
 }
 
-// untilPause returns when run does, or as soon as the game stops. In that case run
-// is left to finish by itself, so that a click which has begun is also ended.
-func untilPause[T any](ctx context.Context, s *Session, run func(context.Context) (T, error)) (result T, pause *debugger.Pause, err error) {
-	type ended struct {
-		result T
-		err    error
-	}
-	if ctx.Err() != nil {
-		return result, nil, context.Cause(ctx)
-	}
-	running, abandon := context.WithCancelCause(s.Tab.Life())
-	unlink := context.AfterFunc(ctx, func() { abandon(context.Cause(ctx)) })
-	defer unlink()
-	waiting, finished := context.WithCancel(s.Tab.Life())
-	done := make(chan ended, 1)
-	after := 0
-	if current := s.Debugger.Current(); current != nil {
-		after = current.Seq
-	}
-	go func() {
-		defer abandon(nil)
-		defer finished()
-		result, err := run(running)
-		done <- ended{result, err}
-	}()
-	if pause, _ = s.Debugger.NextPause(waiting, after); pause != nil {
-		return result, pause, nil
-	}
-	end := <-done
-	return end.result, nil, end.err
-}
-
 // act runs an operation on the game's code, and gathers what it threw and logged.
 func (s *Session) act(ctx context.Context, run func(context.Context) (bridge.Effect, error)) (Outcome, error) {
 	if err := s.Tab.Blocked(); err != nil {
@@ -82,7 +50,7 @@ func (s *Session) act(ctx context.Context, run func(context.Context) (bridge.Eff
 		return Outcome{}, err
 	}
 	mark := s.Tab.Console.Mark()
-	effect, pause, err := untilPause(ctx, s, run)
+	effect, pause, err := untilPause(ctx, s, finish, run)
 	if err != nil || pause != nil {
 		return Outcome{Stop: StopAt(pause)}, err
 	}
@@ -151,7 +119,8 @@ func (s *Session) Call(ctx context.Context, sel string, args ...any) (Outcome, e
 	encoded := make([]json.RawMessage, len(args))
 	for i, arg := range args {
 		var err error
-		if encoded[i], err = json.Marshal(arg); err != nil {
+		encoded[i], err = json.Marshal(arg)
+		if err != nil {
 			return Outcome{}, fault.New(fault.Usage, "argument %d: %v", i+1, err)
 		}
 	}
@@ -190,14 +159,15 @@ func (s *Session) Reload(ctx context.Context) (Reloaded, error) {
 		s.endScript(ctx)
 	}
 	hadGame := before.Engine != ""
-	state, pause, err := untilPause(ctx, s, func(ctx context.Context) (state bridge.State, err error) {
+	state, pause, err := untilPause(ctx, s, abandon, func(ctx context.Context) (state bridge.State, err error) {
 		if hadGame {
 			s.Game.ExpectBoot()
 		}
 		if err := s.leaveDocument(ctx, s.Tab.Reload); err != nil {
 			return state, err
 		}
-		if _, err = s.Game.Find(ctx); fault.Is(err, fault.NoEngine) && !hadGame {
+		_, err = s.Game.Find(ctx)
+		if fault.Is(err, fault.NoEngine) && !hadGame {
 			return state, nil
 		}
 		if err == nil {

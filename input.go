@@ -37,7 +37,7 @@ func (s *Session) WaitFor(ctx context.Context, sel string, wanted bridge.Wanted)
 	if err := s.RequireRunning("wait_for"); err != nil {
 		return Outcome{}, err
 	}
-	value, pause, err := untilPause(ctx, s, func(ctx context.Context) (bridge.Value, error) { return s.Game.WaitFor(ctx, sel, wanted) })
+	value, pause, err := untilPause(ctx, s, abandon, func(ctx context.Context) (bridge.Value, error) { return s.Game.WaitFor(ctx, sel, wanted) })
 	return Outcome{Effect: bridge.Effect{Value: value}, Stop: StopAt(pause)}, err
 }
 

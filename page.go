@@ -24,7 +24,14 @@ func (s *Session) Act(ctx context.Context, target dom.Target, action, text strin
 	if err := s.RequireRunning("browser_act"); err != nil {
 		return Acted{}, err
 	}
-	acted, pause, err := untilPause(ctx, s, func(ctx context.Context) (dom.Acted, error) { return s.Page.Act(ctx, target, action, text) })
+	// An element may take its time to appear, and must not be clicked long after a stop has answered for the command.
+	if s.Debugger.IsEnabled() {
+		_, pause, err := untilPause(ctx, s, abandon, func(ctx context.Context) (dom.Verified, error) { return s.Page.Verify(ctx, target, action) })
+		if pause != nil || err != nil {
+			return Acted{Stop: StopAt(pause)}, err
+		}
+	}
+	acted, pause, err := untilPause(ctx, s, finish, func(ctx context.Context) (dom.Acted, error) { return s.Page.Act(ctx, target, action, text) })
 	if pause != nil || err != nil {
 		return Acted{Stop: StopAt(pause)}, err
 	}
@@ -47,7 +54,7 @@ func (s *Session) Navigate(ctx context.Context, address string) (Navigated, erro
 		return Navigated{}, fault.New(fault.Usage, "%s is no address; it starts with http:// or https://", redact.URLs(address))
 	}
 	s.unopened.Store(nil)
-	info, pause, err := untilPause(ctx, s, func(ctx context.Context) (cdpclient.TabInfo, error) {
+	info, pause, err := untilPause(ctx, s, abandon, func(ctx context.Context) (cdpclient.TabInfo, error) {
 		if err := s.leaveDocument(ctx, func(ctx context.Context) error { return s.Tab.Navigate(ctx, address) }); err != nil {
 			return cdpclient.TabInfo{}, err
 		}

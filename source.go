@@ -87,6 +87,10 @@ func (s *Session) findSource(ctx context.Context, query SourceQuery) (source fra
 		return source, at, err
 	}
 	matches, err := frames.Match(sources, query.File)
+	if fault.Is(err, fault.NotFound) {
+		s.Debugger.Scripts.RetryMaps(ctx)
+		matches, err = frames.Match(s.Debugger.Scripts.Sources(ctx), query.File)
+	}
 	if err != nil {
 		return source, at, s.Debugger.Scripts.WithMapProblem(ctx, err)
 	}
@@ -115,6 +119,7 @@ type SourceFile struct {
 
 // Sources lists the loaded files, originals first.
 func (s *Session) Sources(ctx context.Context) ([]SourceFile, error) {
+	s.Debugger.Scripts.RetryMaps(ctx)
 	sources, err := s.sources(ctx)
 	seen := map[string]bool{}
 	var files []SourceFile

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mafredri/cdp"
@@ -92,8 +93,28 @@ func (s *Session) handle(event Event) {
 
 // Call sends a command and decodes its reply into result, which may be nil.
 func (s *Session) Call(ctx context.Context, method string, params, result any) error {
-	replies := make(chan *message, 1)
-	id, err := s.conn.send(s, method, params, func(reply *message) { replies <- reply })
+	return s.CallOrUndo(ctx, method, params, result, nil)
+}
+
+// CallOrUndo is Call for a command that makes something in the browser. If it succeeds
+// after the caller has given up, result is filled in then and undo is called.
+func (s *Session) CallOrUndo(ctx context.Context, method string, params, result any, undo func()) error {
+	replies, isAbandoned := make(chan *message, 1), &atomic.Bool{}
+	undoLate := func() {
+		select {
+		case reply := <-replies:
+			if reply.Error == nil && jsonx.Unmarshal(reply.Result, result) == nil {
+				undo()
+			}
+		default:
+		}
+	}
+	id, err := s.conn.send(s, method, params, func(reply *message) {
+		replies <- reply
+		if isAbandoned.Load() {
+			undoLate()
+		}
+	})
 	if err != nil {
 		return err
 	}
@@ -111,16 +132,35 @@ func (s *Session) Call(ctx context.Context, method string, params, result any) e
 	case <-s.life.Done():
 		err = context.Cause(s.life)
 	}
-	s.conn.take(id)
+	if undo == nil {
+		s.conn.take(id)
+	} else {
+		isAbandoned.Store(true)
+		undoLate()
+	}
 	return err
 }
 
-// Post sends a command whose reply does not matter. Commands sent later run after it.
-func (s *Session) Post(method string, params any) {
-	if id, err := s.conn.send(s, method, params, func(*message) {}); err == nil {
+// Send sends a command and waits for nothing. Commands sent later run after it. replied may be nil.
+// It runs on the connection's reader, in order with the events, and not at all if the session ends first.
+func (s *Session) Send(method string, params any, replied func(error)) error {
+	id, err := s.conn.send(s, method, params, func(reply *message) {
+		switch {
+		case replied == nil:
+		case reply.Error != nil:
+			replied(Explain(context.Background(), reply.Error))
+		default:
+			replied(nil)
+		}
+	})
+	if replied == nil {
 		s.conn.take(id)
 	}
+	return err
 }
+
+// Post is Send for a command whose fate does not matter.
+func (s *Session) Post(method string, params any) { _ = s.Send(method, params, nil) }
 
 // Subscribe buffers the events of one method, as cdproto's Session asks.
 func (s *Session) Subscribe(method string) (<-chan jsontext.Value, func()) {

@@ -1,7 +1,10 @@
 package debugger
 
 import (
+	"context"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/copse-debug/copse-debug/fault"
@@ -56,6 +59,16 @@ func (b *breakpoint) expressions() (all []string) {
 // translator rewrites an expression in the source's names for one place in the running code.
 type translator func(expression string) string
 
+func untranslated(expression string) string { return expression }
+
+func translatorAt(ctx context.Context, script *frames.Script, fn *syntax.Func, at frames.Position) translator {
+	scope, err := script.Scope(ctx, fn, at)
+	if err != nil {
+		return untranslated // a name that is not there then throws, which is reported
+	}
+	return func(expression string) string { return syntax.ParseExpression(expression).Rename(scope.Generated) }
+}
+
 // thunk ends the code with a line break, in case it ends in a comment.
 func thunk(code string) string { return "()=>(" + code + "\n)" }
 
@@ -71,11 +84,17 @@ func (b *breakpoint) logCode(translate translator) string {
 	return "[" + strings.Join(parts, ",") + "]"
 }
 
+var loopKeyword = regexp.MustCompile(`\b(for|while)\b`)
+
+func (b *breakpoint) mayLoop() bool {
+	return slices.ContainsFunc(b.expressions(), loopKeyword.MatchString)
+}
+
 // A check is the page's Check (bridge/page/debug/hits.ts), less the user's expressions.
 type check struct {
-	keys                []int
-	self, args          string
-	gated, loops, async bool
+	keys                          []int
+	self, args                    string
+	entered, loops, async, paused bool
 }
 
 func (c check) fields(id int) []string {
@@ -88,14 +107,20 @@ func (c check) fields(id int) []string {
 	add(c.keys != nil, "keys:"+string(jsonx.Must(c.keys)))
 	add(c.self != "", "self:"+thunk(c.self))
 	add(c.args != "", "args:"+thunk(c.args))
-	add(c.gated, "gated:true")
+	add(c.entered, "entered:true")
 	add(c.loops, "loops:true")
 	add(c.async, "async:true")
+	add(c.paused, "paused:true")
 	return fields
 }
 
-// hitCode is the condition that filters, tests, logs and reports a hit in the page.
-func (d *Debugger) hitCode(b *breakpoint, c check, translate translator) string {
+func object(fields []string) string { return "{" + strings.Join(fields, ",") + "}" }
+
+// A conditionWriter writes the code of V8's conditions, which calls the page's half of the debugger.
+type conditionWriter struct{ debugObject string }
+
+// hit is the condition that filters, tests, logs and reports a hit in the page.
+func (w conditionWriter) hit(b *breakpoint, c check, translate translator) string {
 	fields := c.fields(b.ID)
 	if b.If != "" {
 		fields = append(fields, "test:"+thunk(translate(b.If)))
@@ -103,9 +128,12 @@ func (d *Debugger) hitCode(b *breakpoint, c check, translate translator) string 
 	if b.Log != "" {
 		fields = append(fields, "log:"+thunk(b.logCode(translate)))
 	}
-	return d.hitsCall("hit", "{"+strings.Join(fields, ",")+"}")
+	if b.mayLoop() {
+		fields = append(fields, "mayHang:true")
+	}
+	return w.call("hit", object(fields))
 }
 
-func (d *Debugger) hitsCall(method, args string) string {
-	return d.agentExpression() + ".hits." + method + "(" + args + ")"
+func (w conditionWriter) call(method, args string) string {
+	return w.debugObject + ".hits." + method + "(" + args + ")"
 }

@@ -2,128 +2,54 @@ package debugger
 
 import (
 	"context"
-	"slices"
+	"errors"
 	"time"
 
 	"github.com/mafredri/cdp/protocol/debugger"
 
-	"github.com/copse-debug/copse-debug/bridge"
-	"github.com/copse-debug/copse-debug/cdpclient"
+	"github.com/copse-debug/copse-debug/debugger/internal/stepping"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 )
 
-// idleAfter is how long Pause waits for game code to run before it stops the page where it is.
-const idleAfter = 250 * time.Millisecond
+// StepKind is a way to go on from a pause.
+type StepKind string
 
-var errTooLateToPause = fault.New(fault.Timeout, "the page is busy, and a debugger cannot be switched on until it answers; "+
-	"reload ends an endless loop, and pause gets into the next one if attach came first")
+// The kinds of step.
+const (
+	StepOver  StepKind = "over"
+	StepInto  StepKind = "into"
+	StepOut   StepKind = "out"
+	StepFrame StepKind = "frame"
+)
 
-// Pause stops the game in the next code of its own that runs, even in an endless loop.
-func (d *Debugger) Pause(ctx context.Context) (*Pause, error) {
-	if err := d.Engage(ctx); fault.Is(err, fault.Timeout) && !d.enabled.Load() {
-		return nil, errTooLateToPause
-	} else if err != nil {
-		return nil, err
+// Step goes on from the present pause, and returns the next. That is nil if the
+// step left the game's code and the game is running. With engine, it may stop in the engine's code.
+func (d *Debugger) Step(ctx context.Context, kind StepKind, engine bool) (*Pause, error) {
+	if kind == StepFrame {
+		return d.stepFrame(ctx)
 	}
-	if pause := d.Current(); pause != nil {
-		return pause, nil
+	planned, ok := map[StepKind]stepping.Kind{StepOver: stepping.Over, StepInto: stepping.Into, StepOut: stepping.Out}[kind]
+	if !ok {
+		return nil, fault.New(fault.Usage, "%q is not one of over, into, out, frame and resume", kind)
 	}
-	d.want("pause")
-	defer d.want("")
-	session := d.game.Session()
-	session.Post("Debugger.pause", nil)
-	// V8 does not stop in the engine's code, and a game may be running none of its own.
-	idle := time.AfterFunc(idleAfter, func() {
-		if agent, err := d.exposedAgent(ctx); err == nil && d.Current() == nil {
-			_ = agent.Await(ctx, "stopHere", nil, nil) // it answers after the resume, when nobody is listening
-		}
-	})
-	defer idle.Stop()
-	return d.NextPause(ctx, 0)
-}
-
-func (d *Debugger) want(reason string) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.run.wantsPause = reason
-}
-
-// exposedAgent is the game's agent, able to report and to trap.
-func (d *Debugger) exposedAgent(ctx context.Context) (*bridge.Agent, error) {
-	agent, err := d.game.Document(ctx)
+	pause, err := d.Stopped(ctx)
 	if err != nil {
 		return nil, err
 	}
-	d.game.KeepLease()
-	return agent, agent.Read(ctx, "expose", nil, nil)
+	return d.step(ctx, pause, func() action { return d.filter.stepper.start(ctx, pause, planned, engine) })
 }
 
-// frameWait bounds the wait for a frame, which a hidden tab or a paused engine never runs.
-const frameWait = 5 * time.Second
-
-// stepFrame runs the game until its frame count has gone up by one, and stops before the next frame's code.
-func (d *Debugger) stepFrame(ctx context.Context) (*Pause, error) {
-	if err := d.Engage(ctx); err != nil {
-		return nil, err
+func (d *Debugger) step(ctx context.Context, from *Pause, plan func() action) (*Pause, error) {
+	d.binder.awaitRest(ctx)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
 	}
-	if _, err := d.game.Find(ctx); err != nil {
-		return nil, err
-	}
-	agent, err := d.exposedAgent(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var state bridge.State
-	if err := agent.Read(ctx, "state", nil, &state); err != nil {
-		return nil, err
-	}
-	if state.Hidden {
-		return nil, fault.New(fault.Unsupported, "the tab is hidden, and a hidden tab runs no frames; bring it to the front")
-	}
-	d.want("frame")
-	defer d.want("")
-	defer agent.Tell("cancelStop")
-	from, after := d.Current(), 0
-	if err := agent.Read(ctx, "stopAtFrame", nil, nil); err != nil {
-		return nil, err
-	}
-	if from != nil {
-		if err := d.leave(from, nil); err != nil {
-			return nil, err
-		}
-		after = from.Seq
-		from.halt.session.Post("Debugger.resume", nil)
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, frameWait, fault.New(fault.Timeout, "the game ran no frame in %v, and is running: its own loop is paused, or its tab is hidden", frameWait))
-	defer cancel()
-	return d.NextPause(ctx, after)
-}
-
-// RunTo resumes, and stops at a line unless a breakpoint comes first.
-func (d *Debugger) RunTo(ctx context.Context, line string) (*Pause, error) {
-	if err := d.Engage(ctx); err != nil {
-		return nil, err
-	}
-	from := d.Current()
-	set, err := d.Set(ctx, Spec{Kind: kindRunTo, Target: line, Options: Options{Once: true}})
-	if err != nil {
-		return nil, err
-	}
-	if set.Pending != nil {
-		_, _ = d.Clear(ctx, set.ID) // the problem is what the user needs to hear of
-		return nil, set.Pending
-	}
-	after := 0
-	if from != nil {
-		if after = from.Seq; d.leave(from, nil) == nil {
-			from.halt.session.Post("Debugger.resume", nil)
-		}
-	}
-	pause, err := d.NextPause(ctx, after)
+	next, err := d.runner.leave(ctx, from, plan)
 	if fault.Is(err, fault.Timeout) {
-		err = fault.New(fault.Timeout, "the game has not reached %s yet, and is running; wait_pause waits on", line)
+		err = fault.New(fault.Timeout, "the step has not arrived yet, and the game is running; wait_pause waits on, and pause stops it")
 	}
-	return pause, err
+	return next, err
 }
 
 // RestartFrame runs frame i again from its start. What it has changed stays changed.
@@ -139,34 +65,146 @@ func (d *Debugger) RestartFrame(ctx context.Context, i int) (*Pause, error) {
 	if call.CanBeRestarted != nil && !*call.CanBeRestarted || call.Func != nil && call.Func.IsMachine() {
 		return nil, fault.New(fault.Unsupported, "frame %d cannot be restarted: it, or a frame above it, is an async function or a generator", i)
 	}
-	s := &step{kind: stepAny, session: pause.halt.session, engine: call.Skipped}
-	if err := d.leave(pause, s); err != nil {
+	return d.step(ctx, pause, func() action {
+		return action{
+			command: command{"Debugger.restartFrame", debugger.NewRestartFrameArgs(call.CallFrameID).SetMode("StepInto")},
+			step: &step{
+				Plan:    stepping.Plan{Kind: stepping.Anywhere, EntersEngine: call.Skipped},
+				session: pause.detail.session, document: call.Script.Context.Life(),
+			},
+		}
+	})
+}
+
+// Resume lets the game run. It does nothing if the game is running.
+func (d *Debugger) Resume(ctx context.Context) error {
+	if err := d.Engage(ctx); err != nil {
+		return err
+	}
+	_, err := d.resumeFrom(ctx, d.Current())
+	return err
+}
+
+// resumeFrom takes nil for a game that is running. It returns the number of the pause that is over.
+func (d *Debugger) resumeFrom(ctx context.Context, pause *Pause) (seq int, err error) {
+	if pause == nil {
+		return 0, nil
+	}
+	_, err = d.runner.leave(ctx, pause, func() action {
+		if calls := pause.stop.Calls; len(calls) > 0 {
+			if agent, err := d.game.Agent(ctx, calls[0].Script.Context); err == nil {
+				releaseCall.Tell(agent)
+			}
+		}
+		return resume
+	})
+	if errors.Is(err, errRunning) {
+		err = nil // someone else has resumed it
+	}
+	return pause.Seq, err
+}
+
+// RunTo resumes, and stops at a line unless a breakpoint comes first.
+func (d *Debugger) RunTo(ctx context.Context, line string) (*Pause, error) {
+	if err := d.Engage(ctx); err != nil {
 		return nil, err
 	}
-	if _, err := s.session.Debugger.RestartFrame(ctx, debugger.NewRestartFrameArgs(call.CallFrameID).SetMode("StepInto")); err != nil {
-		d.stay(pause)
-		return nil, cdpclient.Explain(ctx, err)
+	from := d.Current()
+	set, err := d.Set(ctx, Spec{Kind: kindRunTo, Target: line, Options: Options{Once: true}})
+	if err != nil {
+		return nil, err
 	}
-	return d.awaitStep(ctx, s, pause)
+	if set.Pending != nil {
+		d.binder.drop(ofKind(kindRunTo))
+		return nil, set.Pending
+	}
+	after, err := d.resumeFrom(ctx, from)
+	if err != nil {
+		return nil, err
+	}
+	pause, err := d.NextPause(ctx, after)
+	if fault.Is(err, fault.Timeout) {
+		err = fault.New(fault.Timeout, "the game has not reached %s yet, and is running; wait_pause waits on", line)
+	}
+	return pause, err
+}
+
+// idleAfter is how long Pause waits for game code to run before it stops the page where it is.
+const idleAfter = 250 * time.Millisecond
+
+var errTooLateToPause = fault.New(fault.Timeout, "the page is busy, and a debugger cannot be switched on until it answers; "+
+	"reload ends an endless loop, and pause gets into the next one if attach came first")
+
+// Pause stops the game in the next code of its own that runs, even in an endless loop.
+func (d *Debugger) Pause(ctx context.Context) (*Pause, error) {
+	err := d.Engage(ctx)
+	if fault.Is(err, fault.Timeout) && !d.enabled.Load() {
+		return nil, errTooLateToPause
+	}
+	if pause := d.Current(); pause != nil || err != nil {
+		return pause, err
+	}
+	withdraw := d.runner.request("pause", d.game.Session())
+	defer withdraw()
+	// V8 does not stop in the engine's code, and a game may be running none of its own.
+	idle := time.AfterFunc(idleAfter, func() {
+		agent, err := d.game.Document(ctx)
+		if err == nil && expose(ctx, d.game, agent) == nil && d.Current() == nil {
+			_, _ = stopHereCall.Await(ctx, agent, pagecall.None{}) // it answers after the resume, when nobody is listening
+		}
+	})
+	defer idle.Stop()
+	return d.NextPause(ctx, 0)
+}
+
+// frameWait bounds the wait for a frame, which a hidden tab or a paused engine never runs.
+const frameWait = 5 * time.Second
+
+// stepFrame runs the game until its frame count has gone up by one, and stops before the next frame's code.
+func (d *Debugger) stepFrame(ctx context.Context) (*Pause, error) {
+	if err := d.Engage(ctx); err != nil {
+		return nil, err
+	}
+	agent, err := d.game.Find(ctx)
+	if err != nil {
+		return nil, err
+	}
+	_, state, _, err := d.game.Locate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if state.Hidden {
+		return nil, fault.New(fault.Unsupported, "the tab is hidden, and a hidden tab runs no frames; bring it to the front")
+	}
+	if err := expose(ctx, d.game, agent); err != nil {
+		return nil, err
+	}
+	withdraw := d.runner.request("frame", nil)
+	defer withdraw()
+	defer cancelStopCall.Tell(agent)
+	from := d.Current()
+	if _, err := stopAtFrameCall.Read(ctx, agent, pagecall.None{}); err != nil {
+		return nil, err
+	}
+	after, err := d.resumeFrom(ctx, from)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, frameWait, fault.New(fault.Timeout, "the game ran no frame in %v, and is running: its own loop is paused, or its tab is hidden", frameWait))
+	defer cancel()
+	return d.NextPause(ctx, after)
 }
 
 // SkipUntilNewDocument resumes the game, and keeps the documents that are there
 // now from stopping again, so that they cannot hold up a navigation.
 func (d *Debugger) SkipUntilNewDocument(ctx context.Context) (restore func()) {
-	if !d.IsEngaged() {
+	if !d.enabled.Load() {
 		return func() {}
 	}
-	d.doomed.Store(new(d.tab.Contexts()))
-	if d.enabled.Load() && d.tab.Blocked() == nil {
+	leaving := new(d.tab.Contexts())
+	d.filter.leaving.Store(leaving)
+	if d.tab.Blocked() == nil {
 		_ = d.Resume(ctx) // if this fails, so will the navigation
 	}
-	return func() { d.doomed.Store(nil) }
-}
-
-func (d *Debugger) isDoomed(h *halt) bool {
-	doomed := d.doomed.Load()
-	return doomed != nil && slices.ContainsFunc(h.CallFrames, func(frame debugger.CallFrame) bool {
-		script := d.Scripts.Find(h.session, frame.Location.ScriptID)
-		return script != nil && slices.Contains(*doomed, script.Context)
-	})
+	return func() { d.filter.leaving.CompareAndSwap(leaving, nil) }
 }

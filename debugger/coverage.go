@@ -60,7 +60,7 @@ func (d *Debugger) CallsDuring(ctx context.Context, act func() error) ([]Ran, er
 		return ran, err
 	}
 	for range baselineFrames {
-		if err := agent.Await(ctx, "nextFrame", nil, nil); err != nil {
+		if err := d.game.NextFrame(ctx); err != nil {
 			return nil, err
 		}
 	}

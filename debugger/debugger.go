@@ -1,73 +1,56 @@
 // Package debugger holds breakpoints, the run state and stepping.
 //
-// V8 halts for many reasons that users must not see: a class that has just
-// loaded, a return value for a trace, a step through a compiler's helper. Each
-// halt is judged on a goroutine of its own, and only then published as a Pause
-// or resumed. The run state changes under a lock that is never held across a
-// protocol call or a listener.
+// One goroutine, the runner, owns the run state. Each pause of V8's goes to the
+// filter, which returns an action: show it, resume, or make the next move of a
+// step. The runner carries that out. Breakpoints are in a table of their own,
+// which the binder and the placer turn into V8's. docs/architecture.md has the terms.
 package debugger
 
 import (
 	"context"
+	"maps"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/mafredri/cdp/protocol/debugger"
+	"github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/internal/base/notify"
 )
 
-// Debugger debugs the game in one tab. It costs nothing until Enable.
+// Debugger debugs the game in one tab. It costs the page nothing until Enable.
 type Debugger struct {
-	// Scripts is nil until Enable.
+	// Scripts is empty until Enable.
 	Scripts *frames.Scripts
-	// Events are told on the debugger's goroutines, so listeners must not block.
+	// Events are told in order, on the debugger's goroutine, so listeners must neither block nor call the debugger.
 	Events notify.Listeners[Event]
 
-	game *bridge.Game
-	tab  *cdpclient.Tab
-	// enabling is a lock that a waiter can give up on, since a busy page holds up whoever has it.
-	enabling chan struct{}
-	enabled  atomic.Bool
-	// engaged is set by the first debugging operation. Until then a debugger statement does not stop the game.
-	engaged atomic.Bool
-	binding sync.Once
-	changed notify.Change
-	tracer  *tracer
-	// background counts the work that inBackground has yet to finish.
-	background atomic.Int32
-	// doomed are the documents that a navigation is about to replace.
-	doomed atomic.Pointer[[]*cdpclient.Context]
-	// spent is the last breakpoint that removed itself.
-	spent atomic.Pointer[Breakpoint]
-	// skipping says for each session whether V8 passes through the engine's scripts.
-	skipping sync.Map
-	// haltsAtThrows says for each session what V8 has been told, and throwing orders the telling.
-	haltsAtThrows sync.Map
-	throwing      sync.Mutex
+	game   *bridge.Game
+	tab    *cdpclient.Tab
+	table  *table
+	runner *runner
+	binder *binder
+	filter *filter
+	tracer *tracer
 
-	// syncing orders the exchanges with the page about breakpoints. It is held across calls into the page.
-	syncing sync.Mutex
-	// placing orders changes to V8's breakpoints. It is held only across commands that
-	// interrupt the page, since nothing else is answered while a script waits to run.
-	placing sync.Mutex
-	placer  placer
-
-	mu          sync.Mutex
-	breakpoints []*breakpoint
-	lastID      int
-	run         runState
+	// enabling guards preparesSessions, and is held while V8's debugger is switched on or is suspended.
+	enabling         lock
+	preparesSessions bool
+	enabled          atomic.Bool
+	addsBinding      sync.Once
+	// joined are the sessions that have answered Debugger.enable. Only the connection's reader uses it.
+	joined map[*cdpclient.Session]bool
 }
 
 // Event is news from the debugger.
 type Event struct {
-	// Type is paused, resumed, breakpoints, log or trace.
+	// Type is paused, resumed, breakpoints, log, trace or notice.
 	Type       string  `json:"type"`
 	Paused     *Pause  `json:"paused,omitzero"`
 	Breakpoint int     `json:"breakpoint,omitzero"`
@@ -75,43 +58,49 @@ type Event struct {
 	Call       *Traced `json:"call,omitzero"`
 }
 
-// backgroundTimeout bounds work that no operation is waiting for.
-const backgroundTimeout = 30 * time.Second
-
-const asyncDepth = 8
-
 // New prepares a debugger for a game.
 func New(game *bridge.Game) *Debugger {
-	d := &Debugger{game: game, tab: game.Tab, enabling: make(chan struct{}, 1), run: newRunState(), placer: newPlacer()}
-	d.tracer = newTracer(d)
-	game.IsStopped = func() bool { return d.Current() != nil }
-	game.Lapsed = func() {
-		if d.enabled.Load() {
-			d.applyLater()
-		}
+	d := &Debugger{game: game, tab: game.Tab, table: &table{}, enabling: newLock(), joined: map[*cdpclient.Session]bool{}}
+	d.Scripts = frames.NewScripts(d.tab, func(script *frames.Script) { d.binder.remap(script) })
+	d.runner = newRunner(d.tab.Life(), d.Events.Emit)
+	d.binder = newBinder(game, d.Scripts, d.table, d.runner)
+	d.tracer = newTracer(d.binder)
+	d.filter = &filter{
+		game: game, scripts: d.Scripts, table: d.table, binder: d.binder, tracer: d.tracer,
+		stepper:    stepper{game, d.binder.placer},
+		statements: &statements{binder: d.binder, streaks: map[frames.Place]streak{}},
+		mailbox:    &mailbox{reports: map[*cdpclient.Session][]report{}},
 	}
+	d.runner.stepEnded = d.binder.dropStepLater
+	game.IsStopped = func() bool { return d.Current() != nil }
+	game.Lapsed = d.applyIfEnabled
+	d.tab.On(d.handle)
 	return d
 }
 
+func (d *Debugger) applyIfEnabled() {
+	if d.enabled.Load() {
+		d.binder.applyLater()
+	}
+}
+
 // Enable turns V8's debugger on, which is enough to read scripts. It takes 100 ms or more on a real game.
-func (d *Debugger) Enable(ctx context.Context) error {
+func (d *Debugger) Enable(ctx context.Context) (err error) {
 	if d.enabled.Load() {
 		return nil
 	}
-	select {
-	case d.enabling <- struct{}{}:
-		defer func() { <-d.enabling }()
-	case <-ctx.Done():
-		return context.Cause(ctx)
+	if err := d.enabling.acquire(ctx); err != nil {
+		return err
 	}
-	if d.Scripts == nil {
-		d.Scripts = frames.NewScripts(d.tab)
-		d.tab.On(d.handle)
+	defer d.enabling.release()
+	switch {
+	case d.enabled.Load():
+	case d.preparesSessions:
+		err = cdpclient.Each(d.tab.Sessions(), func(s *cdpclient.Session) error { return d.prepare(ctx, s) })
+	default:
+		d.preparesSessions = true
+		err = d.tab.Prepare(ctx, d.prepare)
 	}
-	if d.enabled.Load() {
-		return nil
-	}
-	err := d.tab.Prepare(ctx, d.prepare)
 	d.enabled.Store(err == nil)
 	return err
 }
@@ -121,107 +110,143 @@ func (d *Debugger) Engage(ctx context.Context) error {
 	if err := d.tab.Blocked(); fault.Is(err, fault.Crashed) {
 		return err // a crashed tab drops what it is sent
 	}
-	d.engaged.Store(true)
 	// The binding is a global of the page's until the agent takes it, so a client that only reads scripts adds none.
-	d.binding.Do(func() { _ = d.tab.Prepare(ctx, d.addBinding) })
+	d.addsBinding.Do(func() {
+		_ = d.tab.Prepare(ctx, func(_ context.Context, s *cdpclient.Session) error {
+			s.Post("Runtime.addBinding", runtime.NewAddBindingArgs(d.bindingName()))
+			return nil
+		})
+	})
 	if err := d.Enable(ctx); err != nil {
 		return err
 	}
-	return d.awaitJudged(ctx)
+	return d.runner.awaitFiltered(ctx)
 }
 
-// IsEngaged reports whether the game may stop.
-func (d *Debugger) IsEngaged() bool { return d.engaged.Load() }
+// IsEnabled reports whether the game may stop.
+func (d *Debugger) IsEnabled() bool { return d.enabled.Load() }
 
+// Suspend lets the game run as if this connection had no debugger, for a process that is about to be
+// unable to answer. restore puts the breakpoints back. What happens in between is not seen.
+func (d *Debugger) Suspend(ctx context.Context) (restore func(), err error) {
+	if err := d.enabling.acquire(ctx); err != nil {
+		return func() {}, err
+	}
+	if !d.preparesSessions {
+		return d.enabling.release, nil
+	}
+	d.enabled.Store(false)
+	err = cdpclient.Each(d.tab.Sessions(), func(s *cdpclient.Session) error {
+		defer d.runner.forget(s)
+		return s.Call(ctx, "Debugger.disable", nil, nil)
+	})
+	return func() {
+		d.enabling.release()
+		ctx, cancel := context.WithTimeout(d.tab.Life(), backgroundTimeout)
+		defer cancel()
+		if d.Enable(ctx) == nil { // else the next operation tries again
+			d.binder.awaitRest(ctx)
+		}
+	}, err
+}
+
+const (
+	asyncDepth = 8
+	// maxCollectedScripts bounds the bytes that V8 keeps of scripts that are gone. Each evaluation is one.
+	maxCollectedScripts = 4 << 20
+)
+
+// prepare switches a session's debugger on.
 func (d *Debugger) prepare(ctx context.Context, s *cdpclient.Session) error {
 	if err := d.Scripts.Prepare(ctx, s); err != nil {
-		return err
+		return cdpclient.Explain(ctx, err)
 	}
-	if _, err := s.Debugger.Enable(ctx, nil); err != nil {
+	enabled := make(chan error, 1)
+	err := s.Send("Debugger.enable", debugger.NewEnableArgs().SetMaxScriptsCacheSize(maxCollectedScripts), func(err error) {
+		maps.DeleteFunc(d.joined, func(s *cdpclient.Session, _ bool) bool { return s.Life().Err() != nil })
+		if !d.joined[s] {
+			context.AfterFunc(s.Life(), func() {
+				d.runner.forget(s)
+				d.filter.mailbox.take(s)
+			})
+		}
+		d.joined[s] = true
+		d.filter.mailbox.take(s) // what the page said while no pause could follow
+		enabled <- err
+	})
+	if err != nil {
 		return err
 	}
 	s.Post("Debugger.setAsyncCallStackDepth", debugger.NewSetAsyncCallStackDepthArgs(asyncDepth))
 	s.Post("Debugger.setBlackboxPatterns", debugger.NewSetBlackboxPatternsArgs(frames.EnginePatterns))
-	s.Post("Debugger.setBreakpointByUrl", debugger.NewSetBreakpointByURLArgs(bridge.TrapLine).SetURL(d.game.AgentURL()))
-	context.AfterFunc(s.Life(), func() {
-		d.resumed(s)
-		d.skipping.Delete(s)
-		d.haltsAtThrows.Delete(s)
-	})
-	d.syncing.Lock()
-	defer d.syncing.Unlock()
-	if err := d.configure(ctx, s); err != nil {
+	select {
+	case err = <-enabled:
+	case <-ctx.Done():
+		err = context.Cause(ctx)
+	case <-s.Life().Done():
+		err = context.Cause(s.Life())
+	}
+	if err != nil {
 		return err
 	}
-	// A frame that was slow to join has a document already, which no boot script reaches.
-	if len(d.List()) > 0 && d.tab.FrameContext(s.TargetID) != nil {
-		d.applyLater()
-	}
-	return d.placeLinesByURL(ctx)
-}
-
-func (d *Debugger) addBinding(_ context.Context, s *cdpclient.Session) error {
-	s.Post("Runtime.addBinding", runtime.NewAddBindingArgs(d.bindingName()))
-	return nil
+	// This interrupts the page, and so would overtake Debugger.enable.
+	s.Post("Debugger.setBreakpointByUrl", debugger.NewSetBreakpointByURLArgs(bridge.TrapLine).SetURL(d.game.AgentURL()))
+	return d.binder.join(ctx, s)
 }
 
 func (d *Debugger) bindingName() string { return d.game.Name + "_send" }
 
-// handle runs on the connection's reader.
+// handle hands V8's events on. It runs on the connection's reader.
 func (d *Debugger) handle(event cdpclient.Event) {
+	s := event.Session
 	switch event.Method {
 	case "Debugger.paused":
 		paused, _ := cdpclient.Params[debugger.PausedReply](event)
-		d.halted(event.Session, paused)
+		detail := &pauseDetail{PausedReply: paused, session: s, scripts: d.Scripts, wasThere: !d.joined[s]}
+		d.runner.paused(s, func(ctx context.Context, now situation) action { return d.filter.decide(ctx, detail, now) })
 	case "Debugger.resumed":
-		d.resumed(event.Session)
-	case "Runtime.executionContextsCleared":
-		d.abandonStep(event.Session)
-		d.resumed(event.Session)
-	case "Runtime.exceptionThrown":
-		d.endStepIfUnwound(event.Session)
-	case "Page.frameNavigated":
-		d.revive(event.Session)
-	case "Runtime.bindingCalled":
-		if call, _ := cdpclient.Params[runtime.BindingCalledReply](event); call.Name == d.bindingName() {
-			d.reported(event.Session, call)
-		}
-	case "Runtime.executionContextDestroyed":
-		d.breakpointsChanged()
+		d.filter.mailbox.take(s)
+		d.runner.resumed(s)
 	case "Debugger.breakpointResolved":
 		resolved, _ := cdpclient.Params[debugger.BreakpointResolvedReply](event)
-		go func() {
-			d.placing.Lock()
-			defer d.placing.Unlock()
-			d.resolvedByURL(event.Session, resolved.BreakpointID, resolved.Location)
-		}()
+		go d.binder.placer.breakpointResolved(s, resolved)
+	case "Runtime.executionContextsCleared":
+		d.filter.mailbox.take(s)
+		d.runner.documentsCleared(s)
+	case "Runtime.executionContextDestroyed":
+		if d.joined[s] {
+			d.runner.documentGone()
+			d.binder.announce()
+		}
+	case "Runtime.exceptionThrown":
+		d.runner.threwUncaught(s)
+	case "Page.frameNavigated":
+		d.runner.navigated(s)
+		// A page that comes back from the back/forward cache does not boot, so nothing in it asks to be bound.
+		if navigated, _ := cdpclient.Params[page.FrameNavigatedReply](event); navigated.Type == page.NavigationTypeBackForwardCacheRestore {
+			d.applyIfEnabled()
+		}
+	case "Runtime.bindingCalled":
+		if call, _ := cdpclient.Params[runtime.BindingCalledReply](event); call.Name == d.bindingName() {
+			d.route(s, call)
+		}
 	}
 }
 
-// inBackground runs work with syncing held, without making the caller wait.
-func (d *Debugger) inBackground(work func(context.Context)) {
-	d.background.Add(1)
-	go func() {
-		defer d.changed.Signal()
-		defer d.background.Add(-1)
-		ctx, cancel := context.WithTimeout(d.tab.Life(), backgroundTimeout)
-		defer cancel()
-		d.syncing.Lock()
-		defer d.syncing.Unlock()
-		work(ctx)
-	}()
+// route hands a report on. It runs on the connection's reader.
+func (d *Debugger) route(session *cdpclient.Session, call runtime.BindingCalledReply) {
+	r := report{document: d.tab.Context(session, call.ExecutionContextID)}
+	if r.document == nil || jsonx.Unmarshal([]byte(call.Payload), &r) != nil {
+		return
+	}
+	switch {
+	case r.Type == "log":
+		d.tracer.output(Event{Type: "log", Breakpoint: r.ID, Text: r.Text})
+	case r.Type == "outcomes":
+		d.binder.rebindLater(r.document)
+	case r.Type == "call", r.Type == "threw", r.Type == "return" && !r.HasValue:
+		d.tracer.add(r, nil)
+	default:
+		d.filter.mailbox.add(session, r)
+	}
 }
-
-// awaitBackground goes before a step, which V8 loses if a breakpoint in its function is removed meanwhile.
-func (d *Debugger) awaitBackground(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, mapBudget)
-	defer cancel()
-	_ = d.await(ctx, func() bool { return d.background.Load() == 0 }) // a slow map does not keep the user from stepping
-}
-
-func (d *Debugger) pages(ctx context.Context, document *cdpclient.Context) (frames.Page, error) {
-	return d.game.Agent(ctx, document)
-}
-
-// agentExpression reaches the page's half of the debugger from a condition.
-func (d *Debugger) agentExpression() string { return d.game.Name + ".debug" }

@@ -8,284 +8,202 @@ import (
 	"strings"
 
 	"github.com/mafredri/cdp/protocol/debugger"
-	"github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/copse-debug/copse-debug/cdpclient"
-	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
-	"github.com/copse-debug/copse-debug/internal/base/jsonx"
-	"github.com/copse-debug/copse-debug/selector"
 )
 
-// A spot is where one V8 breakpoint can be. V8 refuses a second there, so ours share it.
-type spot struct {
+// A location is where one V8 breakpoint can be. V8 refuses a second there, so ours share it.
+type location struct {
 	session *cdpclient.Session
-	// Either script or urlPattern is set.
+	// Either a document and its script are set, or urlPattern is.
+	document   *cdpclient.Context
 	script     runtime.ScriptID
 	urlPattern string
 	at         frames.Position
 }
 
-func spotIn(script *frames.Script, at frames.Position) spot {
-	return spot{session: script.Context.Session, script: script.ID, at: at}
+func locationIn(script *frames.Script, at frames.Position) location {
+	return location{session: script.Context.Session, document: script.Context, script: script.ID, at: at}
 }
 
-// A term is one breakpoint's share of a spot's condition.
-type term struct {
-	spot spot
-	code string
+// A clause is one breakpoint's share of the condition at a location.
+type clause struct {
+	location location
+	code     string
 }
 
-// A binding is a breakpoint's hold on one function or script. It ends with the document.
-type binding struct {
-	life context.Context
-	frames.Place
-	problem *fault.Error
-	terms   []term
-	// site is set for a function that a selector named.
-	site *sitePlan
-}
+// The code of clauses that test nothing. A false condition also silences a debugger statement.
+const (
+	always = "1"
+	never  = "0"
+)
 
+// A placement is a breakpoint that V8 holds.
 type placement struct {
 	id        debugger.BreakpointID
 	condition string
 }
 
-// settings are what a session has been told besides its breakpoints.
-type settings struct {
-	specs           string
-	bootScript      page.ScriptIdentifier
-	instrumentation debugger.BreakpointID
-}
-
-// placer mirrors what V8 holds. Debugger.syncing guards settings, and Debugger.placing the rest.
-type placer struct {
-	placed   map[spot]placement
-	settings map[*cdpclient.Session]*settings
-	// passing are terms that last for one call or one step.
-	passing map[any]passing
-}
-
-type passing struct {
-	terms []term
-	// conditionError is what the wrapper's test threw.
+// temporary are clauses of no breakpoint's: those of one call or one step, or of a silenced debugger statement.
+type temporary struct {
+	clauses []clause
+	// conditionError is what a wrapper's test threw.
 	conditionError string
 }
 
-func newPlacer() placer {
-	return placer{placed: map[spot]placement{}, settings: map[*cdpclient.Session]*settings{}, passing: map[any]passing{}}
+// A placer keeps V8's breakpoints in line with the table's bindings.
+type placer struct {
+	table   *table
+	scripts *frames.Scripts
+	tab     *cdpclient.Tab
+	code    conditionWriter
+	// resolved is told when V8 has bound a line by itself.
+	resolved func()
+
+	// lock guards the rest. It is held only across commands that interrupt the
+	// page, since nothing else is answered while a script waits to run.
+	lock        lock
+	placed      map[location]placement
+	temporaries map[any]temporary
 }
 
-type pageSpec struct {
-	ID   int               `json:"id"`
-	Kind Kind              `json:"kind"`
-	Sel  selector.Selector `json:"sel"`
-	All  bool              `json:"all,omitzero"`
-}
-
-func (d *Debugger) pageSpecs() []pageSpec {
-	specs := []pageSpec{}
-	for _, b := range d.active((*breakpoint).isInPage) {
-		spec := pageSpec{b.ID, b.Kind, b.sel, b.AllInstances}
-		if b.Kind == KindTrace {
-			spec.Kind = KindCall
-		}
-		specs = append(specs, spec)
+// change edits the placer's state, and then reconciles.
+func (p *placer) change(ctx context.Context, edit func()) error {
+	if err := p.lock.acquire(ctx); err != nil {
+		return err
 	}
-	return specs
-}
-
-// apply makes the page and V8 agree with the list of breakpoints.
-func (d *Debugger) apply(ctx context.Context) error {
-	d.syncing.Lock()
-	defer d.syncing.Unlock()
-	return d.applyLocked(ctx)
-}
-
-func (d *Debugger) applyLater() {
-	d.inBackground(func(ctx context.Context) { _ = d.applyLocked(ctx) }) // the next change applies everything again
-}
-
-func (d *Debugger) applyLocked(ctx context.Context) error {
-	defer d.breakpointsChanged()
-	d.game.KeepLease()
-	var errs []error
-	for _, session := range d.tab.Sessions() {
-		errs = append(errs, d.configure(ctx, session))
-	}
-	specs := map[string]any{"specs": d.pageSpecs()}
-	for _, document := range d.tab.Contexts() {
-		errs = append(errs, d.bindFrom(ctx, document, "sync", specs))
-	}
-	d.bindLines(ctx)
-	errs = append(errs, d.placeLinesByURL(ctx))
-	// A document that goes away takes its breakpoints with it, and the next one is bound as it boots.
-	return errors.Join(slices.DeleteFunc(errs, func(err error) bool { return fault.Is(err, fault.Interrupted) })...)
-}
-
-// configure tells a session what to do in documents and scripts that are yet to come.
-func (d *Debugger) configure(ctx context.Context, s *cdpclient.Session) error {
-	maps.DeleteFunc(d.placer.settings, func(s *cdpclient.Session, _ *settings) bool { return s.Life().Err() != nil })
-	have := d.placer.settings[s]
-	if have == nil {
-		have = &settings{}
-		d.placer.settings[s] = have
-	}
-	d.watchThrows(s)
-
-	switch hasLines := len(d.active((*breakpoint).isLine)) > 0; {
-	case hasLines && have.instrumentation == "":
-		reply, err := s.Debugger.SetInstrumentationBreakpoint(ctx, debugger.NewSetInstrumentationBreakpointArgs("beforeScriptWithSourceMapExecution"))
-		if err != nil {
-			return cdpclient.Explain(ctx, err)
-		}
-		have.instrumentation = reply.BreakpointID
-	case !hasLines && have.instrumentation != "":
-		s.Post("Debugger.removeBreakpoint", debugger.NewRemoveBreakpointArgs(have.instrumentation))
-		have.instrumentation = ""
-	}
-
-	specs, wanted := d.pageSpecs(), ""
-	if len(d.active(func(*breakpoint) bool { return true })) > 0 {
-		wanted = string(jsonx.Must(specs))
-	}
-	if wanted == have.specs {
-		return nil
-	}
-	old := have.bootScript
-	if have.bootScript = ""; wanted != "" {
-		reply, err := s.Page.AddScriptToEvaluateOnNewDocument(ctx, page.NewAddScriptToEvaluateOnNewDocumentArgs(d.game.BootScript(specs)))
-		if err != nil {
-			have.bootScript = old
-			return cdpclient.Explain(ctx, err)
-		}
-		have.bootScript = reply.Identifier
-	}
-	if have.specs = wanted; old != "" {
-		s.Post("Page.removeScriptToEvaluateOnNewDocument", page.NewRemoveScriptToEvaluateOnNewDocumentArgs(old))
-	}
-	return nil
-}
-
-// conditions gathers the terms of all live bindings by spot.
-func (d *Debugger) conditions() map[spot]string {
-	var terms []term
-	for _, b := range d.active(func(*breakpoint) bool { return true }) {
-		d.mu.Lock()
-		maps.DeleteFunc(b.bindings, func(_ any, bound *binding) bool { return bound.life.Err() != nil })
-		maps.DeleteFunc(b.outcomes, func(document *cdpclient.Context, _ outcome) bool { return document.Life().Err() != nil })
-		bindings := slices.Collect(maps.Values(b.bindings))
-		d.mu.Unlock()
-		terms = append(terms, d.siteTerms(b, bindings)...)
-		for _, bound := range bindings {
-			terms = append(terms, bound.terms...)
-		}
-	}
-	for _, each := range d.placer.passing {
-		terms = append(terms, each.terms...)
-	}
-	codes := map[spot][]string{}
-	for _, each := range terms {
-		if !slices.Contains(codes[each.spot], each.code) {
-			codes[each.spot] = append(codes[each.spot], each.code)
-		}
-	}
-	conditions, watchesThrows := map[spot]string{}, d.findKind(KindException) != nil
-	for at, list := range codes {
-		// A trace's entry goes before its return, where one place is both. With |, every term runs.
-		slices.Sort(list)
-		conditions[at] = strings.Join(list, "|")
-		// V8 ignores a throw in a statement whose condition was false, so it halts and the judge lets it go.
-		if watchesThrows {
-			conditions[at] += "|1"
-		}
-	}
-	return conditions
-}
-
-// reconcile sets and removes V8's breakpoints until they are the ones that the bindings call for.
-func (d *Debugger) reconcile(ctx context.Context) error {
-	d.placing.Lock()
-	defer d.placing.Unlock()
-	wanted := d.conditions()
-	for at := range d.placer.placed {
+	defer p.lock.release()
+	edit()
+	wanted := p.conditions()
+	for at := range p.placed {
 		if _, ok := wanted[at]; !ok {
-			d.displace(ctx, at)
+			p.displace(ctx, at)
 		}
 	}
 	var errs []error
 	for at, condition := range wanted {
-		have, isPlaced := d.placer.placed[at]
+		have, isPlaced := p.placed[at]
 		if have.condition == condition {
 			continue
 		}
 		if isPlaced {
 			at.session.Post("Debugger.removeBreakpoint", debugger.NewRemoveBreakpointArgs(have.id))
-			delete(d.placer.placed, at)
+			delete(p.placed, at)
 		}
-		errs = append(errs, cdpclient.Explain(ctx, d.place(ctx, at, condition)))
+		errs = append(errs, p.place(ctx, at, condition))
 	}
 	return errors.Join(errs...)
 }
 
-// displace waits for V8's answer, because a step that overtook the removal would be lost to it.
-func (d *Debugger) displace(ctx context.Context, at spot) {
-	ctx, release := d.tab.Guard(ctx)
-	defer release()
-	_ = at.session.Call(ctx, "Debugger.removeBreakpoint", debugger.NewRemoveBreakpointArgs(d.placer.placed[at].id), nil) // it has been sent in any case
-	delete(d.placer.placed, at)
+// reconcile sets and removes V8's breakpoints until they are the ones that are called for.
+func (p *placer) reconcile(ctx context.Context) error { return p.change(ctx, func() {}) }
+
+func (p *placer) setTemporary(ctx context.Context, key any, clauses temporary) error {
+	return p.change(ctx, func() { p.temporaries[key] = clauses })
 }
 
-func (d *Debugger) place(ctx context.Context, at spot, condition string) error {
-	if at.urlPattern == "" {
-		location := debugger.Location{ScriptID: at.script, LineNumber: at.at.Line, ColumnNumber: &at.at.Col}
-		reply, err := at.session.Debugger.SetBreakpoint(ctx, debugger.NewSetBreakpointArgs(location).SetCondition(condition))
-		if err == nil {
-			d.placer.placed[at] = placement{reply.BreakpointID, condition}
+// dropTemporary returns what it has dropped. It costs nothing if there is no such thing.
+func (p *placer) dropTemporary(ctx context.Context, key any) (was temporary, ok bool) {
+	if p.lock.acquire(ctx) != nil {
+		return was, false
+	}
+	was, ok = p.temporaries[key]
+	delete(p.temporaries, key)
+	p.lock.release()
+	if ok {
+		_ = p.reconcile(ctx) // it fails only if the document is gone
+	}
+	return was, ok
+}
+
+// conditions joins all clauses by location.
+func (p *placer) conditions() map[location]string {
+	var clauses []clause
+	for _, b := range p.table.active(anyBreakpoint) {
+		var plans []*entryPlan
+		for _, bound := range p.table.bindings(b) {
+			if bound.clause != nil {
+				clauses = append(clauses, *bound.clause)
+			} else if bound.plan != nil && !bound.plan.wrapped {
+				plans = append(plans, bound.plan)
+			}
 		}
+		clauses = append(clauses, p.code.entryClauses(b, plans)...)
+	}
+	maps.DeleteFunc(p.temporaries, func(_ any, each temporary) bool {
+		return len(each.clauses) == 0 || each.clauses[0].location.document.Life().Err() != nil
+	})
+	for _, each := range p.temporaries {
+		clauses = append(clauses, each.clauses...)
+	}
+	codes := map[location][]string{}
+	for _, each := range clauses {
+		codes[each.location] = append(codes[each.location], each.code)
+	}
+	conditions, stopsAtThrows := map[location]string{}, p.table.hasActive(ofKind(KindException))
+	for at, list := range codes {
+		// A trace's entry goes before its return, where one place is both. With |, every clause runs.
+		slices.Sort(list)
+		conditions[at] = strings.Join(slices.Compact(list), "|")
+		// V8 ignores a throw in a statement whose condition was false, so it pauses and the filter lets it go.
+		if stopsAtThrows && conditions[at] != never {
+			conditions[at] += "|" + always
+		}
+	}
+	return conditions
+}
+
+// displace waits for V8's answer, because a step that overtook the removal would be lost to it.
+func (p *placer) displace(ctx context.Context, at location) {
+	ctx, release := p.tab.Guard(ctx)
+	defer release()
+	_ = at.session.Call(ctx, "Debugger.removeBreakpoint", debugger.NewRemoveBreakpointArgs(p.placed[at].id), nil) // it has been sent in any case
+	delete(p.placed, at)
+}
+
+func (p *placer) place(ctx context.Context, at location, condition string) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	var args any = debugger.NewSetBreakpointArgs(debugger.Location{ScriptID: at.script, LineNumber: at.at.Line, ColumnNumber: &at.at.Col}).SetCondition(condition)
+	method := "Debugger.setBreakpoint"
+	if at.urlPattern != "" {
+		method = "Debugger.setBreakpointByUrl"
+		args = debugger.NewSetBreakpointByURLArgs(at.at.Line).SetColumnNumber(at.at.Col).SetURLRegex(at.urlPattern).SetCondition(condition)
+	}
+	var reply debugger.SetBreakpointByURLReply
+	// V8 places it even if we stop waiting, and without its id it could be neither removed nor placed again.
+	late := func() {
+		at.session.Post("Debugger.removeBreakpoint", debugger.NewRemoveBreakpointArgs(reply.BreakpointID))
+	}
+	if err := at.session.CallOrUndo(ctx, method, args, &reply, late); err != nil {
 		return err
 	}
-	args := debugger.NewSetBreakpointByURLArgs(at.at.Line).SetColumnNumber(at.at.Col).SetURLRegex(at.urlPattern).SetCondition(condition)
-	reply, err := at.session.Debugger.SetBreakpointByURL(ctx, args)
-	if err != nil {
-		return err
-	}
-	d.placer.placed[at] = placement{reply.BreakpointID, condition}
-	for _, location := range reply.Locations {
-		d.resolvedByURL(at.session, reply.BreakpointID, location)
+	p.placed[at] = placement{reply.BreakpointID, condition}
+	for _, resolved := range reply.Locations {
+		p.noteResolved(at.session, reply.BreakpointID, resolved)
 	}
 	return nil
 }
 
-func (d *Debugger) bind(b *breakpoint, key any, bound *binding) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	b.bindings[key] = bound
-}
-
-func (d *Debugger) bindingOf(b *breakpoint, key any) *binding {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return b.bindings[key]
-}
-
-// pass adds passing terms.
-func (d *Debugger) pass(ctx context.Context, key any, brief passing) error {
-	d.placing.Lock()
-	d.placer.passing[key] = brief
-	d.placing.Unlock()
-	return d.reconcile(ctx)
-}
-
-// dropPassing takes them away again, if they are there.
-func (d *Debugger) dropPassing(ctx context.Context, key any) (was passing, ok bool) {
-	d.placing.Lock()
-	was, ok = d.placer.passing[key]
-	delete(d.placer.passing, key)
-	d.placing.Unlock()
-	if ok {
-		_ = d.reconcile(ctx) // it fails only if the document is gone
+// breakpointResolved follows V8's event of that name.
+func (p *placer) breakpointResolved(session *cdpclient.Session, event debugger.BreakpointResolvedReply) {
+	if p.lock.acquire(session.Life()) == nil {
+		defer p.lock.release()
+		p.noteResolved(session, event.BreakpointID, event.Location)
 	}
-	return was, ok
+}
+
+// noteResolved notes where V8 has bound a line that was placed by its script's URL. The lock must be held.
+func (p *placer) noteResolved(session *cdpclient.Session, id debugger.BreakpointID, resolved debugger.Location) {
+	script, at := p.scripts.Find(session, resolved.ScriptID), frames.At(resolved)
+	for _, b := range p.table.active((*breakpoint).isLine) {
+		if byURL := p.table.binding(b, urlKey{session}); script != nil && byURL != nil && p.placed[byURL.clause.location].id == id {
+			p.table.bind(b, script, &binding{life: script.Context.Life(), Place: frames.Place{File: script.Path, Line: at.Line + 1, Col: at.Col + 1}})
+			p.table.setProblem(b, nil)
+			p.resolved()
+		}
+	}
 }

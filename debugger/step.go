@@ -7,242 +7,153 @@ import (
 	"github.com/mafredri/cdp/protocol/debugger"
 	"github.com/mafredri/cdp/protocol/runtime"
 
-	"github.com/copse-debug/copse-debug/cdpclient"
+	"github.com/copse-debug/copse-debug/bridge"
+	"github.com/copse-debug/copse-debug/debugger/internal/stepping"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
 	"github.com/copse-debug/copse-debug/internal/js/sourcemap"
 )
 
-// StepKind is a way to go on from a pause.
-type StepKind string
-
-// The kinds of step.
-const (
-	StepOver  StepKind = "over"
-	StepInto  StepKind = "into"
-	StepOut   StepKind = "out"
-	StepFrame StepKind = "frame"
-	// stepAny ends at the next place in game code, wherever that is.
-	stepAny StepKind = "any"
-)
-
-// maxHops ends a step that finds no game code, such as one through a library without a map.
-const maxHops = 5000
-
-// A step is one step of the user's, which takes as many of V8's as it needs.
-// Once it has begun, only the judge of the present halt touches it.
+// A step is one step of the user's, as it stands between two of V8's. It never changes.
 type step struct {
-	kind    StepKind
-	session *cdpclient.Session
-	// engine lets it stop in the engine's code.
-	engine bool
-	// from is the frame that it started in, depth frames from the bottom of the stack.
-	from  frames.Call
-	depth int
-	// row is the generated code of the line that it started on.
-	row      []sourcemap.Range
-	returned *runtime.RemoteObject
-	// awaiting is set while the game runs until that frame goes on, as when a compiled async function is suspended.
-	awaiting bool
-	hops     int
-	start    *halt
-	// ended is guarded by Debugger.mu. It is the halt from which the game ran on, with no game code left to stop in.
-	ended *halt
+	stepping.Plan
+	session v8Session
+	// document is the life of the one that it started in, if any.
+	document context.Context
+	// from is the call that it started in, and line the generated code of the line that it started on.
+	from frames.Call
+	line []sourcemap.Range
 }
 
-// Step goes on from the present pause, and returns the next. That is nil if the
-// step left the game's code and the game is running. With engine, it may stop in the engine's code.
-func (d *Debugger) Step(ctx context.Context, kind StepKind, engine bool) (*Pause, error) {
-	if kind == StepFrame {
-		return d.stepFrame(ctx)
-	}
-	if kind != StepOver && kind != StepInto && kind != StepOut {
-		return nil, fault.New(fault.Usage, "%q is not one of over, into, out, frame and resume", kind)
-	}
-	pause, err := d.Stopped(ctx)
-	if err != nil {
-		return nil, err
-	}
-	d.awaitBackground(ctx)
-	h := pause.halt
-	s := &step{kind: stepAny, session: h.session, start: h, engine: engine}
-	// Between two frames no game code is on the stack, and any step goes to the next that runs.
-	if calls := pause.stop.Calls; len(calls) > 0 && (calls[pause.Focus].IsGames() || !h.calls[0].IsOurs()) {
-		s.kind, s.from = kind, calls[pause.Focus]
-		s.depth = len(h.CallFrames) - slices.IndexFunc(h.CallFrames, func(f debugger.CallFrame) bool { return f.CallFrameID == s.from.CallFrameID })
-		s.engine = engine || s.from.Skipped && pause.Reason != "pause" && pause.Reason != "other"
-		s.row = s.from.Script.RowRanges(ctx, s.from.At)
-	}
-	if err := d.leave(pause, s); err != nil {
-		return nil, err
-	}
-	d.skipEngine(ctx, h, !s.engine)
-	d.watchThrows(h.session)
-	switch {
-	case s.kind == stepAny:
-		h.session.Post("Debugger.stepInto", nil)
-	case h.isThrow() && len(unwound(pause.stop.Calls)) > 0:
-		d.stepFromThrow(ctx, h, s, unwound(pause.stop.Calls))
-	case len(h.CallFrames) > s.depth:
-		h.session.Post("Debugger.stepOut", nil)
-	default:
-		d.advance(ctx, h, s, s.from)
-	}
-	return d.awaitStep(ctx, s, pause)
-}
+// stepKey is the key of the temporary breakpoints of the step under way.
+type stepKey struct{}
 
-func (d *Debugger) awaitStep(ctx context.Context, s *step, from *Pause) (next *Pause, err error) {
-	after := from.Seq
-	if calls := from.stop.Calls; len(calls) > 0 {
-		var release context.CancelFunc
-		ctx, release = cdpclient.Within(ctx, calls[from.Focus].Script.Context.Life())
-		defer release()
+// stackOf is a pause as package stepping sees it.
+func stackOf(ctx context.Context, p *pauseDetail) stepping.Pause {
+	calls := p.calls(ctx)
+	stack := stepping.Pause{Frames: make([]stepping.Frame, len(calls)), Threw: p.isThrow()}
+	for i, call := range calls {
+		frame := stepping.Frame{Ours: call.IsOurs(), Engine: call.Skipped, Generated: call.Glue, Returning: call.ReturnValue}
+		if header := call.FunctionLocation; header != nil {
+			frame.Function = stepping.Function{Script: header.ScriptID, Line: header.LineNumber, Col: frames.At(*header).Col}
+		}
+		if fn := call.Func; fn != nil {
+			frame.Async, frame.Machine = fn.Async || fn.Generator, fn.IsMachine()
+			frame.Catches = stack.Threw && !call.Skipped && !call.Unmapped && fn.Catches(call.Script.Offset(call.Code, call.At))
+		}
+		stack.Frames[i] = frame
 	}
-	err = d.await(ctx, func() bool {
-		next = d.Current()
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		return next != nil && next.Seq > after || s.ended != nil && s.ended.life.Err() != nil
+	if len(calls) == 0 {
+		return stack
+	}
+	top := calls[0]
+	stack.Suspends = stack.Frames[0].Machine && top.ReturnValue != nil && top.Func.Suspends(top.Script.Offset(top.Code, top.At))
+	stack.AwaitedByGame = p.AsyncStackTrace != nil && slices.ContainsFunc(p.AsyncStackTrace.CallFrames, func(parent runtime.CallFrame) bool {
+		script := p.scripts.Find(p.session, parent.ScriptID)
+		return script != nil && !script.IsEngine()
 	})
-	if fault.Is(err, fault.Interrupted) {
-		err = fault.New(fault.Interrupted, "the page navigated before the step arrived, and the game is running")
+	return stack
+}
+
+// mayArriveAt reports whether a pause can be this step's own doing: it is in the step's function, in what that calls, or in a caller.
+func (s *step) mayArriveAt(ctx context.Context, p *pauseDetail) bool {
+	stack := stackOf(ctx, p)
+	return s.Kind == stepping.Anywhere || s.IsOnStack(stack) || s.Returned != nil || stack.Frames[0].Function == s.From.Function
+}
+
+func (s *step) isOnLine(ctx context.Context, at frames.Position) bool {
+	if len(s.line) == 0 {
+		return false
 	}
-	if fault.Is(err, fault.Timeout) {
-		err = fault.New(fault.Timeout, "the step has not arrived yet, and the game is running; wait_pause waits on, and pause stops it")
+	at = s.from.Script.FirstToRun(ctx, at)
+	return slices.ContainsFunc(s.line, func(r sourcemap.Range) bool { return r.Start.Compare(at) <= 0 && at.Compare(r.End) < 0 })
+}
+
+// A stepper turns the moves that package stepping chooses into actions.
+type stepper struct {
+	game   *bridge.Game
+	placer *placer
+}
+
+// start plans a step from a pause that is shown.
+func (t stepper) start(ctx context.Context, pause *Pause, kind stepping.Kind, entersEngine bool) action {
+	p, shown := pause.detail, pause.stop.Calls
+	s, from := step{session: p.session}, 0
+	if len(shown) > 0 {
+		s.document = shown[pause.Focus].Script.Context.Life()
 	}
-	if err != nil || next == nil || next.Seq <= after {
-		return nil, err
+	// Between two frames no game code is on the stack, and any step goes to the next that runs.
+	if len(shown) == 0 || !shown[pause.Focus].IsGames() && p.calls(ctx)[0].IsOurs() {
+		kind = stepping.Anywhere
+	} else {
+		s.from = shown[pause.Focus]
+		s.line = s.from.Script.RowRanges(ctx, s.from.At)
+		from = slices.IndexFunc(p.CallFrames, func(f debugger.CallFrame) bool { return f.CallFrameID == s.from.CallFrameID })
+		entersEngine = entersEngine || s.from.Skipped && pause.Reason != "pause" && pause.Reason != "other"
+	}
+	stack := stackOf(ctx, p)
+	var move stepping.Move
+	s.Plan, move = stepping.Start(kind, entersEngine, stack, from)
+	next := t.actionFor(ctx, p, stack, s, move)
+	next.setup = skipRanges(ctx, p, !s.EntersEngine)
+	return next
+}
+
+// next carries a step through a pause. If the step ends there, it returns the step as it has arrived instead.
+func (t stepper) next(ctx context.Context, p *pauseDetail, was *step, incidental bool) (_ action, arrived *step) {
+	stack, s := stackOf(ctx, p), *was
+	stack.Incidental = incidental
+	if len(stack.Frames) > 0 && stack.Frames[0].Function == s.From.Function {
+		stack.OnLine = s.isOnLine(ctx, p.calls(ctx)[0].At)
+	}
+	var move stepping.Move
+	s.Plan, move = was.Next(stack)
+	if was.Awaiting && !s.Awaiting {
+		t.placer.dropTemporary(ctx, stepKey{})
+	}
+	if move == stepping.Stop {
+		return action{}, &s
+	}
+	next := t.actionFor(ctx, p, stack, s, move)
+	if move == stepping.StepInto {
+		next.setup = skipRanges(ctx, p, !s.EntersEngine)
 	}
 	return next, nil
 }
 
-// skipEngine tells V8 which code to pass through. Ranges are known only once a script's map is loaded.
-func (d *Debugger) skipEngine(ctx context.Context, h *halt, skip bool) {
-	if was, _ := d.skipping.Swap(h.session, skip); was != skip && (was != nil || !skip) {
-		patterns := frames.EnginePatterns
-		if !skip {
-			patterns = patterns[:1] // our own code is never entered
-		}
-		h.session.Post("Debugger.setBlackboxPatterns", debugger.NewSetBlackboxPatternsArgs(patterns))
+func (t stepper) actionFor(ctx context.Context, p *pauseDetail, stack stepping.Pause, s step, move stepping.Move) action {
+	calls, next := p.calls(ctx), resume
+	var err error
+	switch move {
+	case stepping.Stop, stepping.Finish:
+		next.endsStep = true
+		return next
+	case stepping.Resume:
+	case stepping.StepOver:
+		next.command = command{method: "Debugger.stepOver"}
+	case stepping.StepInto:
+		next.command = command{method: "Debugger.stepInto"}
+	case stepping.StepOut:
+		next.command = command{method: "Debugger.stepOut"}
+	case stepping.OverLine:
+		next.command = command{"Debugger.stepOver", debugger.NewStepOverArgs().SetSkipList(s.skipList(ctx, calls[0]))}
+	case stepping.IntoLine:
+		next.command = command{"Debugger.stepInto", debugger.NewStepIntoArgs().SetSkipList(s.skipList(ctx, calls[0]))}
+	case stepping.AwaitMachine:
+		err = t.awaitMachine(ctx, calls[0])
+	case stepping.AwaitCatch:
+		s.from = calls[len(stepping.Unwound(stack.Frames))-1]
+		s.line = s.from.Script.RowRanges(ctx, s.from.At)
+		err = t.awaitMachine(ctx, s.from)
+	case stepping.AwaitFunction:
+		err = t.awaitFunction(ctx, s.from)
 	}
-	for _, call := range h.calls {
-		if !call.Script.SetSkipping(skip) {
-			continue
-		}
-		positions := []debugger.ScriptPosition{}
-		for _, r := range call.Script.IgnoredRanges(ctx) {
-			if skip {
-				positions = append(positions, scriptPosition(r.Start), scriptPosition(r.End))
-			}
-		}
-		h.session.Post("Debugger.setBlackboxedRanges", debugger.NewSetBlackboxedRangesArgs(call.Script.ID, positions))
+	// Without a breakpoint to bring it back, the step relies on V8.
+	if err != nil {
+		s.Awaiting, next.command = false, command{method: "Debugger.stepOver"}
 	}
-}
-
-func scriptPosition(at frames.Position) debugger.ScriptPosition {
-	return debugger.ScriptPosition{LineNumber: at.Line, ColumnNumber: at.Col}
-}
-
-func sameFunction(a, b debugger.CallFrame) bool {
-	return a.FunctionLocation != nil && b.FunctionLocation != nil &&
-		a.FunctionLocation.ScriptID == b.FunctionLocation.ScriptID && frames.At(*a.FunctionLocation) == frames.At(*b.FunctionLocation)
-}
-
-// isOnStackOf reports whether the frame that the step started in is on a halt's stack.
-func (s *step) isOnStackOf(h *halt) bool {
-	depth := len(h.CallFrames)
-	return depth >= s.depth && s.depth > 0 && sameFunction(h.CallFrames[depth-s.depth], s.from.CallFrame)
-}
-
-func (s *step) isOnRow(ctx context.Context, at frames.Position) bool {
-	at = s.from.Script.FirstToRun(ctx, at)
-	return slices.ContainsFunc(s.row, func(r sourcemap.Range) bool { return r.Start.Compare(at) <= 0 && at.Compare(r.End) < 0 })
-}
-
-func (s *step) stopsIn(call frames.Call) bool {
-	return !call.IsOurs() && !call.Glue && (s.engine || !call.Skipped)
-}
-
-// canReturn reports whether the step has a caller to stop in.
-func (s *step) canReturn(h *halt) bool { return slices.ContainsFunc(h.calls[1:], s.stopsIn) }
-
-// continueStep reports whether the step ends at this halt. If not, it has sent V8 on.
-func (d *Debugger) continueStep(ctx context.Context, h *halt, s *step, v *verdict) (stop bool) {
-	calls, depth := d.callsOf(ctx, h), len(h.CallFrames)
-	if len(calls) == 0 {
-		h.session.Post("Debugger.resume", nil)
-		return false
-	}
-	top := calls[0]
-	if s.hops++; s.awaiting && !h.isThrow() && sameFunction(top.CallFrame, s.from.CallFrame) {
-		s.awaiting, s.depth, v.ours = false, depth, false
-		d.dropPassing(ctx, s)
-	}
-	// After an await the same call goes on, on another stack.
-	if !v.ours && depth < s.depth && sameFunction(top.CallFrame, s.from.CallFrame) && s.from.Func != nil && (s.from.Func.Async || s.from.Func.Generator) {
-		s.depth = depth
-	}
-	isBelow := s.isOnStackOf(h)
-	isHome, isMachine := isBelow && depth == s.depth, top.Func != nil && top.Func.IsMachine()
-	switch {
-	case s.awaiting, v.ours && !isBelow && s.kind != stepAny && s.returned == nil:
-		h.session.Post("Debugger.resume", nil)
-	case s.hops > maxHops:
-		stop = true
-	case isBelow && h.isThrow():
-		d.stepPastThrow(ctx, h, s)
-	case isBelow && !isHome && s.kind != StepInto:
-		h.session.Post("Debugger.stepOut", nil)
-	case isHome && top.ReturnValue != nil && s.kind != StepOut && !top.Glue && !isMachine && !s.canReturn(h):
-		stop = true // the last chance to see what the handler did
-	case isHome && (s.kind == StepOut || top.Glue || s.isOnRow(ctx, top.At) || top.ReturnValue != nil && isMachine):
-		d.advance(ctx, h, s, top)
-	case s.stopsIn(top) && (top.ReturnValue == nil || isHome || s.returned == nil):
-		stop = true
-	case s.stopsIn(top) || top.Glue && !top.Skipped && top.ReturnValue != nil && !isBelow:
-		// Back in a caller that has nothing left to do but return.
-		if stop = s.stopsIn(top); !stop {
-			d.leaveFunction(h, s)
-		}
-	case s.kind == StepInto && isBelow, s.kind == stepAny:
-		d.skipEngine(ctx, h, !s.engine)
-		h.session.Post("Debugger.stepInto", nil)
-	case top.Glue && !top.Skipped:
-		h.session.Post("Debugger.stepOver", nil)
-	default:
-		d.leaveFunction(h, s)
-	}
-	if stop {
-		v.Reason, v.enterEngine, v.returned = "step", s.engine, s.returned
-		if top.ReturnValue != nil && isHome {
-			v.returned = top.ReturnValue
-		}
-		if v.returned != nil && v.returned.Type == "undefined" {
-			v.returned = nil
-		}
-	}
-	return stop
-}
-
-// advance makes one of V8's steps in the frame that the user's step started in.
-func (d *Debugger) advance(ctx context.Context, h *halt, s *step, top frames.Call) {
-	isMachine := top.Func != nil && top.Func.IsMachine()
-	if top.ReturnValue != nil {
-		if isMachine && top.Func.Suspends(top.Script.Offset(top.Code, top.At)) && d.awaitMachine(ctx, s, top) {
-			h.session.Post("Debugger.resume", nil)
-			return
-		}
-		if s.returned = top.ReturnValue; isMachine {
-			s.returned = &runtime.RemoteObject{Type: "undefined"} // what a machine returns is an instruction to its driver
-		}
-		d.leaveFunction(h, s)
-		return
-	}
-	if s.kind == StepInto {
-		h.session.Post("Debugger.stepInto", debugger.NewStepIntoArgs().SetSkipList(s.skipList(ctx, top)))
-	} else {
-		h.session.Post("Debugger.stepOver", debugger.NewStepOverArgs().SetSkipList(s.skipList(ctx, top)))
-	}
+	next.step = &s
+	return next
 }
 
 // skipList lets V8 pass by itself over the places where this step would only go on.
@@ -253,59 +164,71 @@ func (s *step) skipList(ctx context.Context, top frames.Call) (list []debugger.L
 	}
 	breaks, _ := top.Script.BreaksIn(ctx, top.Code, top.Func) // without them, the step takes more hops
 	for _, each := range breaks {
-		if !each.IsReturn && (s.kind == StepOut || s.isOnRow(ctx, each.At)) {
-			end := frames.Position{Line: each.At.Line, Col: each.At.Col + 1}
-			if n := len(list); n == 0 || list[n-1].End != scriptPosition(end) {
-				list = append(list, debugger.LocationRange{ScriptID: top.Script.ID, Start: scriptPosition(each.At), End: scriptPosition(end)})
+		if !each.IsReturn && (s.Kind == stepping.Out || s.isOnLine(ctx, each.At)) {
+			end := scriptPosition(frames.Position{Line: each.At.Line, Col: each.At.Col + 1})
+			if n := len(list); n == 0 || list[n-1].End != end {
+				list = append(list, debugger.LocationRange{ScriptID: top.Script.ID, Start: scriptPosition(each.At), End: end})
 			}
 		}
 	}
 	return list
 }
 
-// leaveFunction steps out. With no game code to return to, the step ends and the game runs on.
-func (d *Debugger) leaveFunction(h *halt, s *step) {
-	top := h.calls[0]
-	isAwaited := top.Func != nil && top.Func.Async && h.AsyncStackTrace != nil && slices.ContainsFunc(h.AsyncStackTrace.CallFrames, func(parent runtime.CallFrame) bool {
-		script := d.Scripts.Find(h.session, parent.ScriptID)
-		return script != nil && !script.IsEngine()
-	})
-	if isAwaited || s.canReturn(h) {
-		h.session.Post("Debugger.stepOut", nil)
-		return
+// skipRanges tell V8 which parts of the stack's scripts to pass through. They are known only once a script's map is loaded.
+func skipRanges(ctx context.Context, p *pauseDetail, skip bool) (commands []command) {
+	for _, call := range p.calls(ctx) {
+		isNews := call.Script.SetSkipping(skip)
+		if !isNews {
+			continue
+		}
+		positions := []debugger.ScriptPosition{}
+		for _, r := range call.Script.IgnoredRanges(ctx) {
+			if skip {
+				positions = append(positions, scriptPosition(r.Start), scriptPosition(r.End))
+			}
+		}
+		commands = append(commands, command{"Debugger.setBlackboxedRanges", debugger.NewSetBlackboxedRangesArgs(call.Script.ID, positions)})
 	}
-	d.mu.Lock()
-	s.ended, d.run.step = h, nil
-	d.mu.Unlock()
-	h.session.Post("Debugger.resume", nil)
+	return commands
 }
 
-// awaitMachine arranges to halt when this very call of a compiled async function goes on after its await.
-func (d *Debugger) awaitMachine(ctx context.Context, s *step, top frames.Call) bool {
-	params, _ := top.Func.Params()
-	agent, err := d.game.Agent(ctx, top.Script.Context)
-	if err != nil || agent.Read(ctx, "expose", nil, nil) != nil {
-		return false
-	}
-	awaited := d.agentExpression() + ".awaited"
-	head, err := firstBreak(ctx, top.Script, top.Code, top.Func, top.Func.Body())
-	if err == nil {
-		_, err = top.Run(ctx, awaited+"="+params[0])
-	}
+func scriptPosition(at frames.Position) debugger.ScriptPosition {
+	return debugger.ScriptPosition{LineNumber: at.Line, ColumnNumber: at.Col}
+}
+
+// awaitMachine arranges a pause for when this very call of a compiled async function goes on.
+func (t stepper) awaitMachine(ctx context.Context, call frames.Call) error {
+	agent, err := t.game.Agent(ctx, call.Script.Context)
 	if err != nil {
-		return false
+		return err
 	}
-	d.game.KeepLease()
-	s.awaiting = d.pass(ctx, s, passing{terms: []term{{spotIn(top.Script, head), "(" + awaited + "===" + params[0] + ")"}}}) == nil
-	return s.awaiting
+	if err := expose(ctx, t.game, agent); err != nil {
+		return err
+	}
+	head, err := firstBreak(ctx, call.Script, call.Code, call.Func, call.Func.Body())
+	if err != nil {
+		return err
+	}
+	params, _ := call.Func.Params()
+	awaited, state := debugObject(t.game)+".awaited", params[0]
+	if _, err := call.Run(ctx, awaited+"="+state); err != nil {
+		return err
+	}
+	return t.placer.setTemporary(ctx, stepKey{}, temporary{clauses: []clause{{locationIn(call.Script, head), "(" + awaited + "===" + state + ")"}}})
 }
 
-// endStep takes away what a step left in the page, now that the game has stopped.
-func (d *Debugger) endStep(ctx context.Context, s *step) {
-	if d.remove(func(b *breakpoint) bool { return b.Kind == kindRunTo }) > 0 {
-		d.applyLater()
+// awaitFunction arranges a pause for wherever a call's function goes on.
+func (t stepper) awaitFunction(ctx context.Context, call frames.Call) error {
+	if call.Func == nil {
+		return fault.New(fault.Unsupported, "the function's text is unknown")
 	}
-	if s != nil && s.awaiting {
-		d.dropPassing(context.WithoutCancel(ctx), s)
+	breaks, err := call.Script.BreaksIn(ctx, call.Code, call.Func)
+	if err != nil {
+		return err
 	}
+	var everywhere temporary
+	for _, each := range breaks {
+		everywhere.clauses = append(everywhere.clauses, clause{locationIn(call.Script, each.At), always})
+	}
+	return t.placer.setTemporary(ctx, stepKey{}, everywhere)
 }

@@ -1,8 +1,10 @@
 package debugger
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -51,17 +53,19 @@ const MaxTraced = 10_000
 
 // A tracer pairs entries with their outcomes, in order, off the connection's reader.
 type tracer struct {
-	d *Debugger
+	binder *binder
+	// kept has the latest log and trace events.
+	kept *notify.Ring[Event]
 
-	mu        sync.Mutex
-	queue     []traceNews
-	working   bool
-	lastThrow string
+	mu    sync.Mutex
+	queue []traceNews
+	// added and taken count the news that has joined the queue, and that has been dealt with.
+	added, taken int
+	progress     notify.Change
+	lastThrow    string
 
 	// open belongs to the goroutine that is working.
 	open map[int][]*Traced
-	// output keeps the latest log and trace events.
-	output *notify.Ring[Event]
 }
 
 type traceNews struct {
@@ -69,20 +73,42 @@ type traceNews struct {
 	time     time.Time
 	returned *frames.Variable
 	threw    string
+	// dropped counts the calls after this one for which the queue had no room, and isCut says that anything was lost.
+	dropped int
+	isCut   bool
 }
 
-func newTracer(d *Debugger) *tracer {
-	t := &tracer{d: d, open: map[int][]*Traced{}, output: notify.NewRing[Event](MaxTraced)}
-	d.Events.Add(func(event Event) {
-		if event.Type == "log" || event.Type == "trace" {
-			t.output.Add(event)
-		}
-	})
-	return t
+// maxQueued bounds the news that waits for source maps, or for a game that calls faster than we describe.
+const maxQueued = 2 * MaxTraced
+
+func newTracer(binder *binder) *tracer {
+	return &tracer{binder: binder, open: map[int][]*Traced{}, kept: notify.NewRing[Event](MaxTraced)}
 }
 
 // Output returns the lines of log points and traces from an index on, and the index of the first.
-func (d *Debugger) Output(since int) ([]Event, int) { return d.tracer.output.Since(since) }
+func (d *Debugger) Output(since int) ([]Event, int) { return d.tracer.kept.Since(since) }
+
+// AwaitOutput returns once the calls that have been reported so far are in Output.
+func (d *Debugger) AwaitOutput(ctx context.Context) error {
+	t, reported := d.tracer, -1
+	return await(ctx, d.tab.Life(), &t.progress, func() bool {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if reported < 0 {
+			reported = t.added
+		}
+		return t.taken >= reported
+	})
+}
+
+// output counts a hit of a log point or a trace, and keeps and emits it if it is wanted.
+func (t *tracer) output(event Event) {
+	isWanted := t.binder.countHit(event.Breakpoint)
+	if isWanted {
+		t.kept.Add(event)
+		t.binder.runner.emit(event)
+	}
+}
 
 func (t *tracer) noteThrow(thrown runtime.RemoteObject) {
 	t.mu.Lock()
@@ -93,60 +119,75 @@ func (t *tracer) noteThrow(thrown runtime.RemoteObject) {
 func (t *tracer) add(r report, returned *frames.Variable) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.queue = append(t.queue, traceNews{r, time.Now(), returned, t.lastThrow})
+	news := traceNews{report: r, time: time.Now(), returned: returned, threw: t.lastThrow}
 	if r.Type == "call" {
 		t.lastThrow = ""
 	}
-	if !t.working {
-		t.working = true
+	if len(t.queue) == maxQueued {
+		last := &t.queue[maxQueued-1]
+		last.isCut = true
+		if r.Type == "call" {
+			last.dropped++
+		}
+		return
+	}
+	if t.added == t.taken {
 		go t.work()
 	}
+	t.queue = append(t.queue, news)
+	t.added++
 }
 
 func (t *tracer) work() {
-	for {
+	for isDone := false; !isDone; {
 		t.mu.Lock()
 		batch := t.queue
-		t.queue, t.working = nil, len(batch) > 0
+		t.queue = nil
 		t.mu.Unlock()
-		if len(batch) == 0 {
-			t.d.changed.Signal()
-			return
-		}
 		for _, news := range batch {
 			t.take(news)
+			if news.isCut {
+				t.abandonOpen(news.dropped)
+			}
 		}
+		t.mu.Lock()
+		t.taken += len(batch)
+		isDone = t.taken == t.added
+		t.mu.Unlock()
+		t.progress.Signal()
 	}
 }
 
-// AwaitOutput returns once the calls that have been reported so far are in Output.
-func (d *Debugger) AwaitOutput(ctx context.Context) error {
-	return d.await(ctx, func() bool {
-		d.tracer.mu.Lock()
-		defer d.tracer.mu.Unlock()
-		return !d.tracer.working
-	})
+// abandonOpen gives up the calls whose outcomes may have been dropped, so that none gets another's.
+func (t *tracer) abandonOpen(dropped int) {
+	for _, open := range t.open {
+		dropped += len(open)
+	}
+	clear(t.open)
+	event := Event{Type: "notice", Text: fmt.Sprintf("%d traced calls came too fast and were dropped", dropped)}
+	t.kept.Add(event)
+	t.binder.runner.emit(event)
 }
 
 func (t *tracer) take(news traceNews) {
 	var call *Traced
-	if open := t.open[news.ID]; news.Type == "call" {
-		if call = t.begin(news); !news.Async {
-			t.open[news.ID] = append(open, call)
-			return
-		}
-	} else if len(open) > 0 {
-		if call, t.open[news.ID] = open[len(open)-1], open[:len(open)-1]; len(open) == 1 {
-			delete(t.open, news.ID)
-		}
-	} else {
+	switch open := t.open[news.ID]; {
+	case news.Type == "call" && !news.Async:
+		t.open[news.ID] = append(open, t.begin(news))
 		return
+	case news.Type == "call":
+		call = t.begin(news)
+	case len(open) == 0:
+		return
+	case len(open) == 1:
+		call = open[0]
+		delete(t.open, news.ID)
+	default:
+		call, t.open[news.ID] = open[len(open)-1], open[:len(open)-1]
 	}
 	switch {
 	case news.Type == "threw":
-		if call.Threw = news.threw; call.Threw == "" {
-			call.Threw = "an error"
-		}
+		call.Threw = cmp.Or(news.threw, "an error")
 		call.Text += " threw " + call.Threw
 	case news.returned != nil:
 		call.Returned, call.Text = news.returned.Value, call.Text+" = "+news.returned.Preview
@@ -156,24 +197,22 @@ func (t *tracer) take(news traceNews) {
 	if call.Caller != nil {
 		call.Text += "  from " + call.Caller.Fn + " " + call.Caller.String()
 	}
-	if t.d.countHit(news.ID) != nil {
-		t.d.Events.Emit(Event{Type: "trace", Breakpoint: news.ID, Text: call.Text, Call: call})
-	}
+	t.output(Event{Type: "trace", Breakpoint: news.ID, Text: call.Text, Call: call})
 }
 
 func (t *tracer) begin(news traceNews) *Traced {
 	call := &Traced{Breakpoint: news.ID, Node: news.Node, Args: news.Args, Async: news.Async, T: news.time.UnixMilli()}
-	if b := t.d.find(news.ID); b != nil {
+	if b := t.binder.table.find(news.ID); b != nil {
 		call.Fn = selector.Selector{Member: b.sel.Member}.String()
 	}
 	call.Text = call.Fn + "(" + strings.Join(news.Previews, ", ") + ")"
 	ctx, cancel := context.WithTimeout(news.document.Life(), mapBudget)
 	defer cancel()
 	var stack []frames.Frame
-	for _, site := range news.Callers {
+	for _, caller := range news.Callers {
 		// Our own frames and the condition's come first, and their scripts are not the page's.
-		if script := t.d.Scripts.ByHash(news.document, site.Hash); script != nil && !script.IsProduct() {
-			stack = append(stack, script.Describe(ctx, frames.Position{Line: site.Line - 1, Col: site.Col - 1}, ""))
+		if script := t.binder.scripts.ByHash(news.document, caller.Hash); script != nil && !script.IsProduct() {
+			stack = append(stack, script.Describe(ctx, frames.Position{Line: caller.Line - 1, Col: caller.Col - 1}, ""))
 		}
 	}
 	if len(stack) > 1 {

@@ -3,7 +3,6 @@ package debugger
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/mafredri/cdp/protocol/debugger"
 	"github.com/mafredri/cdp/protocol/runtime"
@@ -30,16 +29,16 @@ type function struct {
 // An unwrapper finds the user's own function behind a member. V8 accepts a
 // breakpoint on a bound function and never fires it, and one on a wrapper stops in the wrong code.
 type unwrapper struct {
-	d     *Debugger
-	agent *bridge.Agent
-	site  site
-	group string
+	scripts *frames.Scripts
+	agent   *bridge.Agent
+	callee  callee
+	group   string
 }
 
 const maxWrappers = 16
 
 func (u unwrapper) find(ctx context.Context) (function, error) {
-	object, err := u.agent.Object(ctx, u.group, "siteFunction", bridge.Args{"key": u.site.Key})
+	object, err := calleeFunctionCall.Get(ctx, u.agent, u.group, calleeArgs{u.callee.Key})
 	if err != nil {
 		return function{}, err
 	}
@@ -71,8 +70,8 @@ func (u unwrapper) unwrap(ctx context.Context, object runtime.RemoteObject, dept
 	for _, name := range []string{"[[TargetFunction]]", "[[Target]]"} {
 		if inner, ok := slots[name]; ok && depth < maxWrappers {
 			boundThis, isBound := slots["[[BoundThis]]"]
-			if isBound && u.site.Key != 0 {
-				if err := u.agent.Read(ctx, "pin", bridge.Args{"key": u.site.Key}, nil, cdpclient.Argument(boundThis)); err != nil {
+			if isBound && u.callee.Key != 0 {
+				if _, err := pinCall.Read(ctx, u.agent, calleeArgs{u.callee.Key}, cdpclient.Argument(boundThis)); err != nil {
 					return function{}, err
 				}
 			}
@@ -83,19 +82,21 @@ func (u unwrapper) unwrap(ctx context.Context, object runtime.RemoteObject, dept
 	}
 	var location debugger.Location
 	if jsonx.Unmarshal(slots["[[FunctionLocation]]"].Value, &location) != nil {
-		return function{}, fault.New(fault.Unsupported, "%s is built into the browser, and has no code to stop in", u.site.Member)
+		return function{}, fault.New(fault.Unsupported, "%s is built into the browser, and has no code to stop in", u.callee.Member)
 	}
-	found := function{script: u.d.Scripts.Get(u.agent.Context, location.ScriptID), scopes: slots["[[Scopes]]"], unwrapped: depth > 0}
+	found := function{script: u.scripts.Get(u.agent.Context, location.ScriptID), scopes: slots["[[Scopes]]"], unwrapped: depth > 0}
 	found.script.Prefetch()
-	if found.file, err = found.script.Syntax(ctx); err != nil {
+	found.file, err = found.script.Syntax(ctx)
+	if err != nil {
 		return function{}, err
 	}
 	offset := found.script.Offset(found.file, frames.At(location))
-	if found.fn = found.file.FuncAt(offset); found.fn == nil && offset == 0 {
+	found.fn = found.file.FuncAt(offset)
+	if found.fn == nil && offset == 0 {
 		found.fn = found.file.AsBody()
 	}
 	if found.fn == nil {
-		return function{}, fault.New(fault.Unsupported, "%s has no body to stop in; it may be a class without a constructor", u.site.Member)
+		return function{}, fault.New(fault.Unsupported, "%s has no body to stop in; it may be a class without a constructor", u.callee.Member)
 	}
 	if inner, ok := u.forwardee(ctx, found, depth); ok {
 		return inner, nil
@@ -105,16 +106,16 @@ func (u unwrapper) unwrap(ctx context.Context, object runtime.RemoteObject, dept
 
 // forwardee is the function that a decorator's or an async helper's wrapper passes its call on to.
 func (u unwrapper) forwardee(ctx context.Context, wrapper function, depth int) (function, bool) {
-	if wrapper.isDeclaredAs(u.site.Member) || wrapper.fn.Entry().Func != wrapper.fn || depth >= maxWrappers {
+	if wrapper.isDeclaredAs(u.callee.Member) || wrapper.fn.Entry().Func != wrapper.fn || depth >= maxWrappers {
 		return function{}, false
 	}
 	for _, name := range wrapper.fn.Forwardees() {
-		object, err := u.agent.Object(ctx, u.group, "closureFunction", bridge.Args{"name": name}, cdpclient.Argument(wrapper.scopes))
+		object, err := closureFunctionCall.Get(ctx, u.agent, u.group, variableArgs{name}, cdpclient.Argument(wrapper.scopes))
 		if err != nil || object.ObjectID == nil {
 			continue
 		}
 		// A wrapper may call helpers too, so only what looks like the member itself is taken.
-		if inner, err := u.unwrap(ctx, object, depth+1); err == nil && inner.fn != wrapper.fn && inner.isBodyOf(u.site.Member) {
+		if inner, err := u.unwrap(ctx, object, depth+1); err == nil && inner.fn != wrapper.fn && inner.isBodyOf(u.callee.Member) {
 			return inner, true
 		}
 	}
@@ -134,13 +135,11 @@ func (f function) isBodyOf(member string) bool {
 
 // selfCode is the code that names the instance in a function, for the filter.
 func (u unwrapper) selfCode(ctx context.Context, f function, sel string) (string, error) {
-	if !u.site.Own || !u.site.Filtered || f.bound || f.fn.UsesThis() {
+	if !u.callee.Own || !u.callee.Filtered || f.bound || f.fn.UsesThis() {
 		return "this", nil
 	}
-	var closure struct {
-		Names []string `json:"names"`
-	}
-	if err := u.agent.Read(ctx, "ownerNames", bridge.Args{"key": u.site.Key}, &closure, cdpclient.Argument(f.scopes)); err != nil {
+	closure, err := ownerNamesCall.Read(ctx, u.agent, calleeArgs{u.callee.Key}, cdpclient.Argument(f.scopes))
+	if err != nil {
 		return "", err
 	}
 	if at := slices.IndexFunc(closure.Names, func(name string) bool { return !f.fn.Declares(name) }); at >= 0 {
@@ -150,35 +149,4 @@ func (u unwrapper) selfCode(ctx context.Context, f function, sel string) (string
 		return "", fault.New(fault.Unsupported, "%s is an arrow function that never mentions this, so its instances cannot be told apart; add --all-instances", sel)
 	}
 	return "this", nil
-}
-
-// Handler is a listener of the game's, with where its code is.
-type Handler struct {
-	Type   string `json:"type"`
-	Fn     string `json:"fn,omitempty"`
-	Target string `json:"target,omitempty"`
-	frames.Place
-}
-
-// Listeners lists the game's own handlers on a node.
-func (d *Debugger) Listeners(ctx context.Context, ref string) (list bridge.List[Handler], err error) {
-	group := d.game.NewGroup()
-	agent, functions, err := d.game.Listeners(ctx, ref, group, &list)
-	if err != nil {
-		return list, err
-	}
-	defer agent.Release(group)
-	if err := d.Enable(ctx); err != nil {
-		return list, err
-	}
-	for i, object := range functions[:min(len(functions), len(list.Items))] {
-		item := &list.Items[i]
-		u := unwrapper{d: d, agent: agent, group: group, site: site{Member: item.Fn[strings.LastIndexByte(item.Fn, '.')+1:]}}
-		if found, err := u.unwrap(ctx, object, 0); err == nil {
-			if plan, err := planEntry(ctx, found); err == nil {
-				item.Place = found.script.Locate(ctx, plan.entry).Place
-			}
-		}
-	}
-	return list, nil
 }

@@ -27,7 +27,8 @@ func (s Source) BreakAt(ctx context.Context, line, col int) (Position, error) {
 	}
 	for next, slid := line-1, 0; slid < maxSlide; next, slid, col = next+1, slid+1, 0 {
 		var found bool
-		if next, found = m.NextLine(s.Index, next); !found {
+		next, found = m.NextLine(s.Index, next)
+		if !found {
 			break
 		}
 		var candidates []candidate
@@ -39,8 +40,8 @@ func (s Source) BreakAt(ctx context.Context, line, col int) (Position, error) {
 			for _, each := range breaks {
 				offset := script.Offset(file, each.At)
 				fn := file.FuncAt(offset)
-				if spot := script.Locate(ctx, each.At); spot.Source == s.Index && spot.Line == next+1 && (fn == nil || !fn.IsGlue(offset)) {
-					candidates = append(candidates, candidate{each.At, spot.Col})
+				if origin := script.Locate(ctx, each.At); origin.Source == s.Index && origin.Line == next+1 && (fn == nil || !fn.IsGlue(offset)) {
+					candidates = append(candidates, candidate{each.At, origin.Col})
 				}
 			}
 		}

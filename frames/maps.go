@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -35,7 +37,72 @@ func (s *Script) mapOrProblem(ctx context.Context) (*sourcemap.Map, error) {
 	if s.isEngine || s.mapURL == "" {
 		return nil, nil
 	}
-	return s.sourceMap.get(ctx, s.Context.Life(), s.loadMap)
+	return s.mapping.Load().sourceMap.get(ctx, s.Context.Life(), s.loadFirstMap)
+}
+
+// mapping is what depends on a script's map. It is replaced as a whole when a map that had failed loads.
+type mapping struct {
+	sourceMap lazy[*sourcemap.Map]
+	names     lazy[*syntax.Names]
+}
+
+// mapRetries are the waits before each further try, as for a dev server that was rebuilding.
+var mapRetries = []time.Duration{2 * time.Second, 10 * time.Second, time.Minute}
+
+func (s *Script) loadFirstMap(ctx context.Context) (*sourcemap.Map, error) {
+	loaded, err := s.loadMap(ctx)
+	if err != nil && !fault.Is(err, fault.TooLarge, fault.Unsupported) && !strings.HasPrefix(s.mapURL, "data:") {
+		s.mapFailed.Store(true)
+		s.retryMapAfter(mapRetries)
+	}
+	return loaded, err
+}
+
+func (s *Script) retryMapAfter(waits []time.Duration) {
+	if len(waits) > 0 && s.mapFailed.Load() && s.Context.Life().Err() == nil {
+		time.AfterFunc(waits[0], func() {
+			s.retryMap()
+			s.retryMapAfter(waits[1:])
+		})
+	}
+}
+
+// retryMap tries again to load a map that has failed. Until it succeeds, the failure stands.
+func (s *Script) retryMap() {
+	if !s.mapFailed.CompareAndSwap(true, false) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(s.Context.Life(), loadTimeout)
+	defer cancel()
+	loaded, err := s.loadMap(ctx)
+	if err != nil {
+		s.mapFailed.Store(true)
+		return
+	}
+	fresh := &mapping{}
+	_, _ = fresh.sourceMap.get(ctx, ctx, func(context.Context) (*sourcemap.Map, error) { return loaded, nil })
+	s.mapping.Store(fresh)
+	s.skipping.Store(false)
+	s.remapped(s)
+}
+
+// retryWait bounds the wait for maps that have failed before. One that takes longer still arrives.
+const retryWait = 2 * time.Second
+
+// RetryMaps tries again to load the maps that have failed.
+func (s *Scripts) RetryMaps(ctx context.Context) {
+	var retrying sync.WaitGroup
+	for _, script := range s.All() {
+		if script.mapFailed.Load() {
+			retrying.Go(script.retryMap)
+		}
+	}
+	ctx, done := context.WithTimeout(ctx, retryWait)
+	go func() {
+		retrying.Wait()
+		done()
+	}()
+	<-ctx.Done()
 }
 
 func (s *Script) loadMap(ctx context.Context) (*sourcemap.Map, error) {
@@ -77,7 +144,8 @@ func (s *Script) fetch(ctx context.Context, references ...string) ([]byte, error
 			continue
 		}
 		var err error
-		if target, err = target.Parse(reference); err != nil {
+		target, err = target.Parse(reference)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -124,11 +192,11 @@ func (s *Script) originalNames(ctx context.Context, file *syntax.File) func(offs
 	}
 	return func(offset int) string {
 		at := file.Position(offset)
-		mapping, ok := m.Original(at)
-		if !ok || mapping.Generated != at || !js.AsIdentifierName([]byte(mapping.Name)) {
+		found, ok := m.Original(at)
+		if !ok || found.Generated != at || !js.AsIdentifierName([]byte(found.Name)) {
 			return ""
 		}
-		return mapping.Name
+		return found.Name
 	}
 }
 
@@ -141,8 +209,8 @@ type Place struct {
 
 func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
-// Spot is what is known of a position.
-type Spot struct {
+// Origin is where the code at a position comes from.
+type Origin struct {
 	Place
 	// Source indexes the map's sources, and is -1 where the place is in the script itself.
 	Source int
@@ -162,34 +230,34 @@ func (s *Script) FirstToRun(ctx context.Context, at Position) Position {
 }
 
 // Locate maps the code that runs next from a position to its original source, where there is one.
-func (s *Script) Locate(ctx context.Context, at Position) Spot {
+func (s *Script) Locate(ctx context.Context, at Position) Origin {
 	if s.gameMap(ctx) != nil {
-		if spot := s.LocateExactly(ctx, s.FirstToRun(ctx, at)); !spot.Unmapped {
-			return spot
+		if origin := s.LocateExactly(ctx, s.FirstToRun(ctx, at)); !origin.Unmapped {
+			return origin
 		}
 	}
 	return s.LocateExactly(ctx, at)
 }
 
 // LocateExactly maps the position itself.
-func (s *Script) LocateExactly(ctx context.Context, at Position) Spot {
-	spot := Spot{Place: Place{s.Path, at.Line + 1, at.Col + 1}, Source: -1, Skipped: s.isEngine}
+func (s *Script) LocateExactly(ctx context.Context, at Position) Origin {
+	origin := Origin{Place: Place{s.Path, at.Line + 1, at.Col + 1}, Source: -1, Skipped: s.isEngine}
 	if s.URL == "" && s.mapURL == "" {
 		// Cocos compiles its update loops with Function().
 		file, err := s.Syntax(ctx)
-		spot.Skipped = err != nil || strings.HasPrefix(file.Source, "(function anonymous(")
+		origin.Skipped = err != nil || strings.HasPrefix(file.Source, "(function anonymous(")
 	}
 	m := s.gameMap(ctx)
 	if m == nil || len(m.Sources) == 0 {
-		return spot
+		return origin
 	}
 	mapping, ok := m.Original(s.inText(at))
 	if !ok {
-		spot.Unmapped = true
-		return spot
+		origin.Unmapped = true
+		return origin
 	}
 	source := m.Sources[mapping.Source]
-	return Spot{Place: Place{source.Path, mapping.Original.Line + 1, mapping.Original.Col + 1}, Source: mapping.Source, Skipped: source.Ignored}
+	return Origin{Place: Place{source.Path, mapping.Original.Line + 1, mapping.Original.Col + 1}, Source: mapping.Source, Skipped: source.Ignored}
 }
 
 // IgnoredRanges are the parts of a script with game code that are the engine's or a library's.

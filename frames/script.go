@@ -34,12 +34,14 @@ type Script struct {
 	realURL  string
 	mapURL   string
 	isEngine bool
-	// origin is where an inline script starts in its page.
-	origin Position
+	// start is where an inline script starts in its page.
+	start Position
+	// remapped is told when a map that had failed has loaded.
+	remapped func(*Script)
 
 	syntax    lazy[*syntax.File]
-	sourceMap lazy[*sourcemap.Map]
-	names     lazy[*syntax.Names]
+	mapping   atomic.Pointer[mapping]
+	mapFailed atomic.Bool
 	views     sync.Map
 	breaks    sync.Map
 	skipping  atomic.Bool
@@ -52,12 +54,14 @@ func newScript(document *cdpclient.Context, folder string, info debugger.ScriptP
 	script := &Script{
 		Context: document, ID: info.ScriptID, URL: info.URL, Path: "(script " + string(info.ScriptID) + ")",
 		hash: info.Hash, realURL: value(info.EmbedderName), mapURL: value(info.SourceMapURL),
-		origin: Position{Line: info.StartLine, Col: info.StartColumn},
+		start: Position{Line: info.StartLine, Col: info.StartColumn},
 	}
+	script.mapping.Store(&mapping{})
 	// Without a map to tell otherwise, the shared chunk of a Cocos build is the compiler's helpers.
 	script.isEngine = enginePattern().MatchString(info.URL) || script.mapURL == "" && strings.Contains(info.URL, "/src/chunks/bundle.") || isMadeFunction(info)
 	if parsed, err := url.Parse(info.URL); err == nil && info.URL != "" && parsed.Scheme != "data" {
-		if script.Path = strings.TrimPrefix(strings.TrimPrefix(parsed.Path+parsed.Opaque, folder), "/"); script.Path == "" || strings.HasSuffix(script.Path, "/") {
+		script.Path = strings.TrimPrefix(strings.TrimPrefix(parsed.Path+parsed.Opaque, folder), "/")
+		if script.Path == "" || strings.HasSuffix(script.Path, "/") {
 			script.Path += "index.html"
 		}
 	}
@@ -125,9 +129,11 @@ func (l *lazy[T]) get(ctx, life context.Context, load func(context.Context) (T, 
 func (s *Script) Prefetch() {
 	s.syntax.start(s.Context.Life(), s.loadSyntax)
 	if !s.isEngine {
-		s.sourceMap.start(s.Context.Life(), s.loadMap)
+		s.prefetchMap()
 	}
 }
+
+func (s *Script) prefetchMap() { s.mapping.Load().sourceMap.start(s.Context.Life(), s.loadFirstMap) }
 
 // Syntax is the script's text, tokenised.
 func (s *Script) Syntax(ctx context.Context) (*syntax.File, error) {
@@ -144,19 +150,19 @@ func (s *Script) loadSyntax(ctx context.Context) (*syntax.File, error) {
 
 // inText turns V8's position into one in the script's own text, which is what maps and tokens count in.
 func (s *Script) inText(at Position) Position {
-	if at.Line == s.origin.Line {
-		at.Col -= s.origin.Col
+	if at.Line == s.start.Line {
+		at.Col -= s.start.Col
 	}
-	at.Line -= s.origin.Line
+	at.Line -= s.start.Line
 	return at
 }
 
 // InPage is the reverse: from a position in the script's text to V8's.
 func (s *Script) InPage(at Position) Position {
 	if at.Line == 0 {
-		at.Col += s.origin.Col
+		at.Col += s.start.Col
 	}
-	at.Line += s.origin.Line
+	at.Line += s.start.Line
 	return at
 }
 
@@ -223,7 +229,7 @@ func (s *Script) Scope(ctx context.Context, fn *syntax.Func, at Position) (synta
 	if err != nil {
 		return syntax.Scope{}, err
 	}
-	names, err := s.names.get(ctx, s.Context.Life(), func(ctx context.Context) (*syntax.Names, error) {
+	names, err := s.mapping.Load().names.get(ctx, s.Context.Life(), func(ctx context.Context) (*syntax.Names, error) {
 		return syntax.NewNames(file, s.originalNames(ctx, file)), nil
 	})
 	if err != nil {

@@ -45,11 +45,22 @@ type Scripts struct {
 	// folders has the folder of each frame's document.
 	folders map[string]string
 	count   int
+	// Each call of ours is a script, and so is each evaluation. Only the latest are remembered.
+	ownCalls, unnamed []scriptKey
+	remapped          func(*Script)
 }
 
-// NewScripts starts to record.
-func NewScripts(tab *cdpclient.Tab) *Scripts {
-	s := &Scripts{tab: tab, scripts: map[scriptKey]*Script{}, watched: map[*cdpclient.Context]bool{}, folders: map[string]string{}}
+// callURL names the functions through which the agent is called.
+const callURL = ProductURL + "call"
+
+const (
+	maxOwnCalls = 1024
+	maxUnnamed  = 64
+)
+
+// NewScripts starts to record. remapped is told of a script whose map has loaded after it had failed.
+func NewScripts(tab *cdpclient.Tab, remapped func(*Script)) *Scripts {
+	s := &Scripts{tab: tab, remapped: remapped, scripts: map[scriptKey]*Script{}, watched: map[*cdpclient.Context]bool{}, folders: map[string]string{}}
 	tab.On(func(event cdpclient.Event) {
 		if event.Method == "Page.frameNavigated" {
 			navigated, _ := cdpclient.Params[page.FrameNavigatedReply](event)
@@ -60,8 +71,13 @@ func NewScripts(tab *cdpclient.Tab) *Scripts {
 		}
 		info, _ := cdpclient.Params[debugger.ScriptParsedReply](event)
 		// Every evaluation and condition is a script too. The few that show up in a stack are added by Get.
-		document := tab.Context(event.Session, info.ExecutionContextID)
-		if document != nil && (info.URL != "" || value(info.SourceMapURL) != "") {
+		switch document := tab.Context(event.Session, info.ExecutionContextID); {
+		case document == nil:
+		case info.URL == callURL:
+			s.noteOwnCall(scriptKey{event.Session, info.ScriptID})
+		case info.URL != "" || value(info.SourceMapURL) != "":
+			s.mu.Lock()
+			defer s.mu.Unlock()
 			s.add(document, info)
 		}
 	})
@@ -88,13 +104,23 @@ func (s *Scripts) noteFrames(tree page.FrameTree) {
 	}
 }
 
-func (s *Scripts) add(document *cdpclient.Context, info debugger.ScriptParsedReply) *Script {
+func (s *Scripts) noteOwnCall(key scriptKey) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.ownCalls = append(s.ownCalls[max(len(s.ownCalls)+1-maxOwnCalls, 0):], key)
+}
+
+// add needs the lock to be held.
+func (s *Scripts) add(document *cdpclient.Context, info debugger.ScriptParsedReply) *Script {
+	key := scriptKey{document.Session, info.ScriptID}
+	if known := s.scripts[key]; known != nil && known.Context == document && known.URL == info.URL {
+		known.skipping.Store(false) // V8 reports it again when its debugger has been off
+		return known
+	}
 	script := newScript(document, s.folders[document.FrameID], info)
 	s.count++
-	script.order = s.count
-	s.scripts[scriptKey{document.Session, info.ScriptID}] = script
+	script.order, script.remapped = s.count, s.remapped
+	s.scripts[key] = script
 	if !s.watched[document] {
 		s.watched[document] = true
 		context.AfterFunc(document.Life(), func() { s.forget(document) })
@@ -122,10 +148,23 @@ func (s *Scripts) Find(session *cdpclient.Session, id runtime.ScriptID) *Script 
 
 // Get is Find, except that a script with neither URL nor map is taken to belong to the given document.
 func (s *Scripts) Get(document *cdpclient.Context, id runtime.ScriptID) *Script {
-	if script := s.Find(document.Session, id); script != nil {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key, info := scriptKey{document.Session, id}, debugger.ScriptParsedReply{ScriptID: id}
+	if script := s.scripts[key]; script != nil && script.Context.Life().Err() == nil {
 		return script
 	}
-	return s.add(document, debugger.ScriptParsedReply{ScriptID: id})
+	if slices.Contains(s.ownCalls, key) {
+		info.URL = callURL
+	}
+	if len(s.unnamed) == maxUnnamed {
+		if oldest := s.scripts[s.unnamed[0]]; oldest != nil && (oldest.URL == "" && !oldest.HasMap() || oldest.URL == callURL) {
+			delete(s.scripts, s.unnamed[0])
+		}
+		s.unnamed = s.unnamed[1:]
+	}
+	s.unnamed = append(s.unnamed, key)
+	return s.add(document, info)
 }
 
 // All lists the scripts of the game and the engine, in the order in which they were loaded.

@@ -38,7 +38,7 @@ func (s *Scripts) Sources(ctx context.Context) []Source {
 	scripts := s.All()
 	for _, script := range scripts {
 		if script.HasMap() && !script.isEngine {
-			script.sourceMap.start(script.Context.Life(), script.loadMap)
+			script.prefetchMap()
 		}
 	}
 	var originals, generated []Source
@@ -144,7 +144,8 @@ func (s Source) View(ctx context.Context) (*View, error) {
 		if err != nil {
 			return nil, err
 		}
-		if view.text = file.Text; file.IsMinified() {
+		view.text = file.Text
+		if file.IsMinified() {
 			view.pretty = file.Pretty()
 		}
 	}
@@ -170,8 +171,11 @@ func (v *View) Row(n int) Row {
 		start, _ := v.pretty.Span(n - 1)
 		at := v.source.Script.InPage(v.text.Position(start))
 		row = Row{n, at.Line + 1, at.Col + 1, v.pretty.Row(n - 1)}
-	} else if row.Text = v.text.Line(n - 1); v.source.Index < 0 {
-		row.Line += v.source.Script.origin.Line
+	} else {
+		row.Text = v.text.Line(n - 1)
+		if v.source.Index < 0 {
+			row.Line += v.source.Script.start.Line
+		}
 	}
 	if len(row.Text) > MaxRowText {
 		row.Text = strings.ToValidUTF8(row.Text[:MaxRowText], "") + "…"
@@ -193,9 +197,9 @@ func (v *View) RowOf(line, col int) int {
 
 // RowRanges is the generated code that shares a row with a position: what one step passes over.
 func (s *Script) RowRanges(ctx context.Context, at Position) (ranges []sourcemap.Range) {
-	spot := s.Locate(ctx, at)
-	if spot.Source >= 0 {
-		for _, r := range s.gameMap(ctx).LineRanges(spot.Source, spot.Line-1) {
+	origin := s.Locate(ctx, at)
+	if origin.Source >= 0 {
+		for _, r := range s.gameMap(ctx).LineRanges(origin.Source, origin.Line-1) {
 			ranges = append(ranges, sourcemap.Range{Start: s.InPage(r.Start), End: s.InPage(r.End)})
 		}
 		return ranges

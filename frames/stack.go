@@ -30,7 +30,7 @@ type Call struct {
 	debugger.CallFrame
 	Script *Script
 	At     Position
-	Spot
+	Origin
 	// Func and Code are nil in the engine's code, and Func at the top of a script.
 	Func *syntax.Func
 	Code *syntax.File
@@ -75,11 +75,12 @@ func (s *Scripts) documentOf(session *cdpclient.Session, callFrames []debugger.C
 }
 
 func (c *Call) read(ctx context.Context) {
-	c.Spot = c.Script.Locate(ctx, c.At)
+	c.Origin = c.Script.Locate(ctx, c.At)
 	if c.Script.isEngine {
 		return
 	}
-	if c.Code, _ = c.Script.Syntax(ctx); c.Code == nil {
+	c.Code, _ = c.Script.Syntax(ctx)
+	if c.Code == nil {
 		return
 	}
 	if header := c.FunctionLocation; header != nil {
@@ -158,7 +159,8 @@ func (s *Scripts) Trace(ctx context.Context, session *cdpclient.Session, callFra
 func (s *Script) Describe(ctx context.Context, at Position, v8Name string) Frame {
 	call := Call{Script: s, At: at}
 	call.FunctionName = v8Name
-	if call.read(ctx); call.Code != nil {
+	call.read(ctx)
+	if call.Code != nil {
 		offset := s.Offset(call.Code, at)
 		call.Func = call.Code.FuncAt(offset)
 		call.Glue = call.Glue || call.Func != nil && call.Func.IsGlue(offset)
@@ -180,10 +182,10 @@ func (s *Script) DescribeFunction(ctx context.Context, start int, v8Name string)
 	}
 	call := Call{Script: s, Code: file, Func: fn}
 	call.FunctionName = v8Name
-	spot := s.Locate(ctx, s.PositionOf(file, fn.Header()))
-	if spot.Unmapped {
-		spot = s.Locate(ctx, s.PositionOf(file, fn.Entry().Offset))
+	origin := s.Locate(ctx, s.PositionOf(file, fn.Header()))
+	if origin.Unmapped {
+		origin = s.Locate(ctx, s.PositionOf(file, fn.Entry().Offset))
 	}
 	name, _ := call.name(ctx)
-	return Frame{Fn: name, Place: spot.Place}, !spot.Skipped && !spot.Unmapped
+	return Frame{Fn: name, Place: origin.Place}, !origin.Skipped && !origin.Unmapped
 }

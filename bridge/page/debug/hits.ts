@@ -14,8 +14,8 @@ export interface Check {
   /** The sites whose filter applies, with the instance of this call. */
   keys?: number[];
   self?: () => unknown;
-  /** The filter was applied by `gate`, at the entry of the compiled async function. */
-  gated?: boolean;
+  /** The filter was applied by `enter`, at the entry of the compiled async function. */
+  entered?: boolean;
   /** The place is in a loop, so only its first pass in each call counts. */
   loops?: boolean;
   test?: () => unknown;
@@ -24,6 +24,10 @@ export interface Check {
   args?: () => ArrayLike<unknown>;
   /** The traced function does not end when it returns. */
   async?: boolean;
+  /** The user's code has a loop in it. */
+  mayHang?: boolean;
+  /** The debugger runs this at a pause, and not as a condition. */
+  paused?: boolean;
 }
 
 interface CallSite {
@@ -49,9 +53,13 @@ function callSites(): CallSite[] {
 }
 
 export class Hits {
-  private readonly passedGate = new Set<number>();
+  private readonly entered = new Set<number>();
   /** The calls under way, by breakpoint: their stack depths, and whether each is traced. */
   private readonly open = new Map<number, Map<number, boolean>>();
+  /** What waits for the debugger to run it, by breakpoint. */
+  private readonly deferred = new Map<number, () => void>();
+  /** The breakpoints whose expressions have been seen to end. */
+  private readonly proven = new Set<number>();
 
   constructor(
     private readonly detect: () => Engine | null,
@@ -74,21 +82,42 @@ export class Hits {
     });
   }
 
-  gate(check: Check): false {
-    if (this.accepts(check)) this.passedGate.add(check.id);
-    else this.passedGate.delete(check.id);
+  enter(check: Check): false {
+    if (this.accepts(check)) this.entered.add(check.id);
+    else this.entered.delete(check.id);
     return false;
   }
 
   /** Whether to stop. */
   hit(check: Check): boolean {
     const { id, args } = check;
-    if (isQuiet() || !(check.gated ? this.passedGate.delete(id) : this.accepts(check))) return false;
+    if (isQuiet() || !(check.entered ? this.entered.delete(id) : this.accepts(check))) return false;
     const stack = check.loops || args ? callSites() : undefined;
     const calls = stack && this.callsOf(id);
     if (stack && check.loops && calls?.has(stack.length)) return false;
     if (stack) this.unwind(id, stack.length);
     if (stack) calls?.set(stack.length, false);
+    const isSafe = !(check.test || check.log) || check.paused || (!check.mayHang && this.proven.has(id));
+    if (isSafe) return this.conclude(check, stack);
+    this.defer(id, () => this.conclude(check, stack));
+    return true;
+  }
+
+  /** Nothing can end a condition that hangs. So the user's code first runs at a pause, where it has a time limit. */
+  private defer(id: number, run: () => void): void {
+    this.deferred.set(id, run);
+    this.link.send({ type: 'deferred', id });
+  }
+
+  runDeferred(id: number): void {
+    const run = this.deferred.get(id);
+    this.deferred.delete(id);
+    run?.();
+    this.proven.add(id);
+  }
+
+  private conclude(check: Check, stack: CallSite[] | undefined): boolean {
+    const { id, args } = check;
     try {
       if (check.test && !check.test()) return false;
     } catch (error) {
@@ -101,7 +130,7 @@ export class Hits {
         .slice(0, MAX_CALLERS)
         .map((at) => ({ hash: at.getScriptHash(), line: at.getLineNumber(), col: at.getColumnNumber() }));
       const given = Array.from(args());
-      calls?.set(stack.length, !check.async);
+      this.callsOf(id).set(stack.length, !check.async);
       const [encoded, previews] = [
         given.map((arg) => values.encode(arg, [given])),
         given.map((arg) => values.preview(arg)),
@@ -191,17 +220,29 @@ export class Hits {
       this.link.send({ type: 'entering', id, key, error });
       this.link.trap();
     };
+    const examine = (self: unknown, args: unknown[]) => {
+      try {
+        if (!test || test.apply(self, args)) matched(self, args);
+      } catch (error) {
+        matched(self, args, errorText(error));
+      }
+    };
+    let isProven = !test && !log;
+    const examineAtPause = (self: unknown, args: unknown[]) => {
+      this.defer(id, () => {
+        examine(self, args);
+        isProven = true;
+      });
+      this.link.trap();
+    };
     const undo = replaceMethod(
       found.site.wrappable,
       site.member,
       (original, isLive) =>
         function (this: unknown, ...args: unknown[]) {
           if (isLive() && (wide || isOwner(this))) {
-            try {
-              if (!test || test.apply(this, args)) matched(this, args);
-            } catch (error) {
-              matched(this, args, errorText(error));
-            }
+            if (isProven) examine(this, args);
+            else examineAtPause(this, args);
           }
           return original.apply(this, args);
         },

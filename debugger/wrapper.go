@@ -20,13 +20,13 @@ import (
 var portableGlobals = []string{"this", "undefined", "NaN", "Infinity", "Math", "Number", "String", "Boolean", "JSON", "isNaN", "isFinite"}
 
 // wrap installs the wrapper, if the breakpoint's expressions need nothing but this and the parameters.
-func (d *Debugger) wrap(ctx context.Context, agent *bridge.Agent, group string, b *breakpoint, target function, plan *sitePlan) bool {
+func wrap(ctx context.Context, agent *bridge.Agent, group string, b *breakpoint, target function, plan *entryPlan) bool {
 	params, simple := target.fn.Params()
-	if !simple || target.fn.Async || target.fn.HasDefaults() {
+	if !simple || target.fn.Async || target.fn.HasDefaults() || b.mayLoop() {
 		return false
 	}
 	for _, expression := range b.expressions() {
-		for _, name := range syntax.ParseExpression(plan.atEntry(expression)).FreeNames() {
+		for _, name := range syntax.ParseExpression(plan.atBody(expression)).FreeNames() {
 			if !slices.Contains(params, name) && (!slices.Contains(portableGlobals, name) || target.fn.Declares(name)) {
 				return false
 			}
@@ -40,23 +40,28 @@ func (d *Debugger) wrap(ctx context.Context, agent *bridge.Agent, group string, 
 		compiled, err := agent.Evaluate(ctx, runtime.NewEvaluateArgs(source).SetObjectGroup(group).SetDisableBreaks(true))
 		return cdpclient.Argument(compiled), err
 	}
-	test, testErr := compile(b.If != "", plan.atEntry(b.If))
-	log, logErr := compile(b.Log != "", b.logCode(plan.atEntry))
-	return testErr == nil && logErr == nil && agent.Read(ctx, "wrap", bridge.Args{"key": plan.key}, nil, test, log) == nil
+	test, testErr := compile(b.If != "", plan.atBody(b.If))
+	log, logErr := compile(b.Log != "", b.logCode(plan.atBody))
+	if testErr != nil || logErr != nil {
+		return false
+	}
+	_, err := wrapCall.Read(ctx, agent, calleeArgs{plan.key}, test, log)
+	return err == nil
 }
 
+// enteringKey is the key of the temporary breakpoint for a call that has passed a wrapper's test.
 type enteringKey int
 
 // stopOnEntry catches the call that a wrapper is about to make.
-func (d *Debugger) stopOnEntry(ctx context.Context, r report) {
-	b := d.find(r.ID)
-	if b == nil {
+func (b *binder) stopOnEntry(ctx context.Context, r report) {
+	bp := b.table.find(r.ID)
+	if bp == nil {
 		return
 	}
-	bound := d.bindingOf(b, siteKey{r.document, r.Key})
-	if bound == nil || bound.site == nil {
+	bound := b.table.binding(bp, calleeKey{r.document, r.Key})
+	if bound == nil || bound.plan == nil {
 		return
 	}
-	code := d.hitsCall("hit", "{"+check{}.fields(b.ID)[0]+"}")
-	_ = d.pass(ctx, enteringKey(b.ID), passing{[]term{{spotIn(bound.site.script, bound.site.entry), code}}, r.Error}) // it fails only if the document is gone
+	entry := clause{locationIn(bound.plan.script, bound.plan.body), b.code.call("hit", object(check{}.fields(bp.ID)))}
+	_ = b.placer.setTemporary(ctx, enteringKey(bp.ID), temporary{[]clause{entry}, r.Error}) // it fails only if the document is gone
 }
