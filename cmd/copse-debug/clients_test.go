@@ -148,6 +148,21 @@ func TestAClientsWaitForBootIsItsOwn(t *testing.T) {
 	}
 }
 
+func TestANoticeJustBeforeTheResultIsPrinted(t *testing.T) {
+	tab := Demo(t)
+	hold(t, share.DefaultName, tab.Flags()...)
+	succeeds(t, "break_in", "Shop.onGift")
+	for range 5 {
+		c := start(t, "break_in", "Boss.attack", "--press", buyBtn)
+		c.awaitNotice(t, "pending")
+		play(tab, "shop.onGift()")
+		c.awaitNotice(t, "was not pressed")
+		Equal(t, "the stop", c.next(t).Paused.Breakpoints, []int{1})
+		c.exits(t, 0)
+		succeeds(t, "debug_step", "resume")
+	}
+}
+
 func TestSetBreakpointTakesWhatBreakpointsLists(t *testing.T) {
 	shell := hold(t, share.DefaultName, Demo(t).Flags()...)
 	Equal(t, "switched off", succeeds(t, "set_breakpoint", "line", "Shop.ts:54", "--disabled").Breakpoint.Disabled, true)

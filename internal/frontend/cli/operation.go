@@ -4,6 +4,8 @@ import (
 	"context"
 	"maps"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -98,20 +100,30 @@ func (a *App) runOp(ctx context.Context, op *ops.Op, args ops.Args, hits hitOpti
 	return nil
 }
 
-// printNotices shows a person what an operation is waiting for.
+// lastNoticesTimeout keeps a shared attach that does not answer from holding up an exit.
+const lastNoticesTimeout = time.Second
+
+// printNotices shows a person what an operation is waiting for. stop prints those that are still on their way.
 func (a *App) printNotices(ctx context.Context, client ops.Client) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	events, done := client.Subscribe(ctx), make(chan struct{})
 	go func() {
 		defer close(done)
 		for event := range events {
-			if event.Type == "notice" {
+			switch event.Type {
+			case "notice":
 				a.out.notice(event.Text)
+			case ops.MarkEvents:
+				return
 			}
 		}
 	}()
-	return func() {
-		cancel()
+	return sync.OnceFunc(func() {
+		defer cancel()
+		defer time.AfterFunc(lastNoticesTimeout, cancel).Stop()
+		if ops.FailureOf(client.Query(ctx, ops.MarkEvents, nil)) != nil {
+			cancel()
+		}
 		<-done
-	}
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	copse "github.com/copse-debug/copse-debug"
+	"github.com/copse-debug/copse-debug/debugger"
 )
 
 // The operations that only front ends invoke. They are in no help, script or recording.
@@ -15,6 +16,8 @@ const (
 	AttachDebugger = "attach_debugger"
 	// ReleasePause says that the client is done with the pause of this "seq" and, with "last", with its breakpoints too.
 	ReleasePause = "release_pause"
+	// MarkEvents sends the client an event of this type, behind all that it has been sent so far. A result may overtake those.
+	MarkEvents = "mark_events"
 )
 
 type releaseArgs struct {
@@ -31,6 +34,11 @@ var frontEndOps = sync.OnceValue(func() []*Op {
 					h.disown(s)
 				}
 				return none{}, h.release(ctx, s, in.Seq)
+			}, asJSON[none]),
+		onHost(Op{Name: MarkEvents, Needs: NeedsNothing},
+			func(h *Host, _ context.Context, _ *copse.Session, _ none) (none, error) {
+				h.events.Emit(Event{Event: debugger.Event{Type: MarkEvents}})
+				return none{}, nil
 			}, asJSON[none]),
 	}
 })
@@ -63,5 +71,13 @@ func (a *attach) changeWatchers(change func([]*member) []*member) (isWatched boo
 	a.roster.mu.Lock()
 	defer a.roster.mu.Unlock()
 	a.roster.watchers = change(a.roster.watchers)
-	return len(a.roster.watchers) > 0
+	// The new watch begins before the old one ends, so that no statement falls between them.
+	if unwatch := a.roster.unwatch; unwatch != nil {
+		defer unwatch()
+	}
+	a.roster.unwatch = nil
+	if s := a.Session(); s != nil && len(a.roster.watchers) > 0 {
+		a.roster.unwatch = s.Debugger.WatchStatements()
+	}
+	return a.roster.unwatch != nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/debugger"
@@ -26,6 +27,7 @@ type member struct {
 	// events are the attach's, and the notices of what this client's own operations wait for.
 	events      notify.Listeners[Event]
 	unsubscribe func()
+	hasLeft     atomic.Bool
 }
 
 // roster is what an attach knows of its clients.
@@ -73,6 +75,7 @@ func (h *Host) Roles() (roles []Role) {
 
 // Leave removes what was this client's own, and resumes a game that is stopped for nobody else. The attach goes on.
 func (h *Host) Leave() {
+	h.hasLeft.Store(true)
 	h.unsubscribe()
 	isThis := func(m *member) bool { return m == h.member }
 	h.roster.mu.Lock()
@@ -154,7 +157,12 @@ func (h *Host) viewOf(s *copse.Session) *copse.Session {
 		own.Game = s.Game.ForClient()
 	}
 	own.Game.Progress = func(text string) {
-		h.events.Emit(redactEvent(s, Event{Event: debugger.Event{Type: "notice", Text: text}}))
+		listeners := &h.events
+		// What a client set going, such as the lease on a patch, may outlast it.
+		if h.hasLeft.Load() {
+			listeners = &h.broadcast
+		}
+		listeners.Emit(redactEvent(s, Event{Event: debugger.Event{Type: "notice", Text: text}}))
 	}
 	if !h.view.CompareAndSwap(known, &view{s, &own}) {
 		return h.viewOf(s)

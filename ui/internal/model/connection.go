@@ -107,9 +107,13 @@ func (m *Model) switchDebuggerOn() {
 	}
 	m.isDebuggerOn = true
 	connection := m.connection
-	request(m.link, ops.AttachDebugger, nil, func(_ struct{}, err error) {
-		if err != nil && m.connection == connection {
-			m.isDebuggerOn = false
+	// It takes a turn, so that what the user does next comes after it.
+	m.commands.add(func() func() {
+		_, err := ops.Do[struct{}](m.ctx, m.client, ops.AttachDebugger, nil)
+		return func() {
+			if err != nil && m.connection == connection {
+				m.isDebuggerOn = false
+			}
 		}
 	})
 }
