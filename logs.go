@@ -92,7 +92,7 @@ func (s *Session) describeLogs(ctx context.Context, entries []cdpclient.ConsoleE
 				stack = append(stack, fmt.Sprintf("%s (%s:%d)", frame.Fn, frame.Place, frame.Col))
 			}
 		}
-		described = append(described, LogEntry{entry.Level, redact.URLs(entry.Text), int64(entry.Time), redact.URLs(strings.Join(stack, "\n"))})
+		described = append(described, LogEntry{entry.Level, redact.Text(entry.Text), int64(entry.Time), redact.URLs(strings.Join(stack, "\n"))})
 	}
 	return described
 }

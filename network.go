@@ -43,24 +43,24 @@ func (s *Session) Requests(ctx context.Context, filter NetworkFilter) (Record[cd
 		}
 		return redact.URLs(request.URL)
 	})
-	mask := func(headers map[string]string) map[string]string {
-		if headers = maps.Clone(headers); !filter.Headers {
-			return nil
-		}
-		for name, value := range headers {
-			headers[name] = redact.Header(name, value)
-		}
-		return headers
-	}
 	for i := range record.Items {
 		request := &record.Items[i]
 		request.URL, request.Type = redact.URLs(request.URL), strings.ToLower(request.Type)
-		request.RequestHeaders, request.ResponseHeaders = mask(request.RequestHeaders), mask(request.ResponseHeaders)
-		if request.Body = redact.Body(request.Body); !filter.Headers {
-			request.Body = ""
+		if filter.Headers {
+			request.RequestHeaders, request.ResponseHeaders, request.Body = maskHeaders(request.RequestHeaders), maskHeaders(request.ResponseHeaders), redact.Body(request.Body)
+		} else {
+			request.RequestHeaders, request.ResponseHeaders, request.Body = nil, nil, ""
 		}
 	}
 	return record, err
+}
+
+func maskHeaders(headers map[string]string) map[string]string {
+	masked := maps.Clone(headers)
+	for name, value := range headers {
+		masked[name] = redact.Header(name, value)
+	}
+	return masked
 }
 
 const resourceTimings = `performance.getEntries().filter((e) => e.initiatorType).map((e) => ({url: e.name, status: e.responseStatus,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/internal/base/notify"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
 )
 
 // Limits of the console record.
@@ -114,6 +115,10 @@ func Describe(value runtime.RemoteObject) string {
 			part := property.Type
 			if property.Value != nil {
 				part = *property.Value
+			}
+			// Strings have no quotes here, so only now is it known where one ends.
+			if property.Type == "string" {
+				part = redact.Member(property.Name, part)
 			}
 			if value.Subtype == nil {
 				part = property.Name + ": " + part

@@ -13,7 +13,10 @@ import (
 // MaxRequests is how many requests are kept.
 const MaxRequests = 5000
 
-const maxPostData = 16 << 10
+const (
+	maxPostData = 16 << 10
+	maxURL      = 2000
+)
 
 // Request is one request of the page's. Nothing in it is masked.
 type Request struct {
@@ -88,7 +91,10 @@ func (n *Network) record(event Event) {
 	case "Network.requestWillBeSent":
 		request.Status, request.ResponseHeaders = news.RedirectResponse.Status, news.RedirectResponse.Headers
 		sent := news.Request
-		request = &Request{URL: sent.URL[:min(len(sent.URL), 2000)], Method: sent.Method, Type: news.Type, T: int64(news.WallTime * 1000), RequestHeaders: sent.Headers, Body: sent.PostData}
+		if len(sent.URL) > maxURL {
+			sent.URL = sent.URL[:maxURL] + "…"
+		}
+		request = &Request{URL: sent.URL, Method: sent.Method, Type: news.Type, T: int64(news.WallTime * 1000), RequestHeaders: sent.Headers, Body: sent.PostData}
 		if len(n.open) >= MaxRequests {
 			clear(n.open) // requests of documents that are gone never end
 		}

@@ -29,7 +29,7 @@ type Execution struct {
 	Facts FactSet    `json:"facts"`
 }
 
-// Execute runs every step and judges none. Unlike RunScript it leaves the game as the steps
+// Execute runs every step and gives no verdict. Unlike RunScript it leaves the game as the steps
 // left it, breakpoints and patches included, so that the next call can go on from there.
 func Execute(ctx context.Context, driver Driver, steps []Step, options ExecuteOptions) (out Execution, err error) {
 	if err := (Script{Steps: steps}).Validate(driver.Check); err != nil {
@@ -37,7 +37,8 @@ func Execute(ctx context.Context, driver Driver, steps []Step, options ExecuteOp
 	}
 	p := player{driver: driver}
 	for i, step := range steps {
-		if err = p.prepare(ctx, steps[i:]); err != nil {
+		err = p.prepare(ctx, steps[i:])
+		if err != nil {
 			break
 		}
 		var reach Args
@@ -45,7 +46,8 @@ func Execute(ctx context.Context, driver Driver, steps []Step, options ExecuteOp
 			reach = p.checkReach(ctx, step.Text("ref"))
 		}
 		ran := p.play(ctx, step)
-		if ran.Result = withMembers(ran.Result, reach); options.VisualGate {
+		ran.Result = withMembers(ran.Result, reach)
+		if options.VisualGate {
 			ran.Result = withMembers(ran.Result, p.checkDrawn(ctx, ran.Result, options.VisualMax))
 		}
 		out.Steps = append(out.Steps, ran)
@@ -86,7 +88,8 @@ func (p *player) checkDrawn(ctx context.Context, result json.RawMessage, limit i
 		if seen[shown.Ref] {
 			continue
 		}
-		if seen[shown.Ref] = true; len(seen) > limit {
+		seen[shown.Ref] = true
+		if len(seen) > limit {
 			added["visualCapped"] = len(seen) - max(limit, 0)
 			continue
 		}

@@ -63,8 +63,8 @@ func (r Rules) counted(errors []gameError) []gameError {
 	})
 }
 
-// judge compares a result with its step's expect, and passes it through the gates.
-func judge(ran Executed, rules Rules) (*Mismatch, Gate) {
+// checkResult compares a result with its step's expect, and passes it through the gates.
+func checkResult(ran Executed, rules Rules) (*Mismatch, Gate) {
 	var mismatch *Mismatch
 	var expected map[string]any
 	if ran.Step.Expect != nil {
@@ -80,7 +80,7 @@ func judge(ran Executed, rules Rules) (*Mismatch, Gate) {
 		errors = slices.DeleteFunc(errors, func(e gameError) bool { return e == ran.thrown })
 	}
 	switch {
-	// A handler's throw makes ok false as well, and is for the errors gate alone to judge.
+	// A handler's throw makes ok false as well, and is for the errors gate alone.
 	case result.failed() && !ran.thrown.isUncaught() && !names(GateOK):
 		return mismatch, GateOK
 	case len(errors) > 0 && !names(GateErrors):

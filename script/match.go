@@ -81,7 +81,7 @@ func firstDifference(path string, want, got any) (at string, expected, actual an
 			if !present {
 				member = absent{}
 			}
-			if at, expected, actual, differ = firstDifference(path+"."+key, want[key], member); differ {
+			if at, expected, actual, differ := firstDifference(path+"."+key, want[key], member); differ {
 				return at, expected, actual, true
 			}
 		}

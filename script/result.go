@@ -118,7 +118,8 @@ func Abridge(result json.RawMessage) json.RawMessage {
 		cut = true
 		return "…"
 	}
-	if tree = abridge(tree, 0); !cut {
+	tree = abridge(tree, 0)
+	if !cut {
 		return result
 	}
 	return withMembers(jsonx.Must(tree), Args{"truncated": true})

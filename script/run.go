@@ -12,7 +12,7 @@ var smallReads = []string{"get", "node", "reachable", "probe", "listeners", "dif
 // tidyTimeout bounds the tidying up, which must also happen after a cancellation.
 const tidyTimeout = 5 * time.Second
 
-// RunScript runs a script and judges each step. A script that fails is no error: see Report.Pass.
+// RunScript runs a script and checks each step. A script that fails is no error: see Report.Pass.
 // The error says that the script was refused, that the game did not come up, or that ctx ended.
 func RunScript(ctx context.Context, driver Driver, s Script) (report Report, err error) {
 	report = Report{Name: s.Name, File: s.File, Steps: []StepReport{}}
@@ -39,7 +39,8 @@ func RunScript(ctx context.Context, driver Driver, s Script) (report Report, err
 		began := time.Now()
 		ran = append(ran, p.play(ctx, step))
 		verdict := reportStep(ran[i], step.over(s.Rules), time.Since(began))
-		if report.Steps = append(report.Steps, verdict); !verdict.OK && report.FailedAt == nil {
+		report.Steps = append(report.Steps, verdict)
+		if !verdict.OK && report.FailedAt == nil {
 			report.FailedAt = new(i)
 		}
 		if !verdict.OK && !s.ContinueOnFail {
@@ -53,7 +54,7 @@ func RunScript(ctx context.Context, driver Driver, s Script) (report Report, err
 
 func reportStep(ran Executed, rules Rules, took time.Duration) StepReport {
 	report := StepReport{Step: ran.Step, MS: took.Milliseconds()}
-	report.Mismatch, report.Gate = judge(ran, rules)
+	report.Mismatch, report.Gate = checkResult(ran, rules)
 	report.OK = report.Mismatch == nil && report.Gate == ""
 	switch {
 	case !report.OK:

@@ -69,7 +69,7 @@ func (s Step) validateAgainst(check func(string, json.RawMessage) error) error {
 func (s Step) locate(problem *fault.Error) error {
 	for _, key := range slices.Sorted(maps.Keys(s.Arguments())) {
 		if strings.HasSuffix(problem.Message, strconv.Quote(key)) {
-			near := fault.Nearest(key, slices.Concat(problem.Suggestions, Keys, []string{"timeout"}))
+			near := fault.Nearest(key, slices.Concat(problem.Suggestions, Keys, []string{"timeout", "env"}))
 			return s.places.of(key).refuse("%s", problem.Message).Suggest(near...)
 		}
 		if strings.HasPrefix(problem.Message, key+" ") {

@@ -41,7 +41,8 @@ func (a *App) runCommand() *cobra.Command {
 	flags.BoolVar(&options.reset, "reset", false, "give each script a fresh game; on your own tab this reloads it")
 	flags.BoolVar(&options.noReset, "no-reset", false, "let each script go on where the last one ended")
 	flags.Func("jobs", "run `N` scripts at a time, each in a browser context of its own", func(word string) (err error) {
-		if options.jobs, err = strconv.Atoi(ops.Unguard(word)); err != nil || options.jobs < 1 {
+		options.jobs, err = strconv.Atoi(ops.Unguard(word))
+		if err != nil || options.jobs < 1 {
 			return errors.New("it must be a whole number, from 1")
 		}
 		return nil

@@ -69,7 +69,8 @@ func (r *suiteRun) runOne(ctx context.Context, source gameSource, index int) scr
 		result := client.Invoke(ctx, "run_script", r.withTimeout(ops.Args{"script": s}).JSON())
 		stopNotices()
 		done()
-		if err = jsonx.Unmarshal(result, &report); report.Steps == nil {
+		err = jsonx.Unmarshal(result, &report)
+		if report.Steps == nil {
 			report.Error = ops.FailureOf(result)
 		}
 	}

@@ -57,6 +57,9 @@ func drivingOps() []*Op {
 			}, (*text).outcome),
 		define(Op{Name: "set", Group: Driving, Summary: "Assign to a member; an EditBox or Slider fires its handlers", Example: "Canvas/Mgr:Shop.gold 500"},
 			func(s *copse.Session, ctx context.Context, in setArgs) (copse.Outcome, error) {
+				if err := learnPassword(ctx, s, in); err != nil {
+					return copse.Outcome{}, err
+				}
 				return s.Set(ctx, in.Sel, in.Value)
 			}, (*text).outcome),
 		define(Op{Name: "eval", Group: Driving, Summary: "Evaluate JavaScript in the game's frame", Example: "'cc.director.getTotalFrames()'"},

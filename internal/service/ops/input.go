@@ -119,7 +119,8 @@ func (w *text) timeline(watched copse.Watched) {
 			w.line("%6d ms  %s = %s", moment.T, name, moment.Changes[name])
 		}
 	}
-	if w.when(watched.Truncated, "… (truncated)"); watched.Paused != nil {
+	w.when(watched.Truncated, "… (truncated)")
+	if watched.Paused != nil {
 		w.stop(watched.Stop)
 	}
 }

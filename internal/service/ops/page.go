@@ -12,6 +12,7 @@ import (
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
 	"github.com/copse-debug/copse-debug/internal/dom"
 )
 
@@ -49,42 +50,12 @@ func (in actArgs) check() error {
 	return in.elementArgs.check()
 }
 
-// WithEnvironment fills in the text of each textEnv in an operation's arguments,
-// for a client whose operations run in a process with another environment.
-func WithEnvironment(args json.RawMessage) json.RawMessage {
-	var object map[string]json.RawMessage
-	var list []json.RawMessage
-	switch {
-	case !strings.Contains(string(args), `"textEnv"`):
-		return args
-	case jsonx.Unmarshal(args, &list) == nil:
-		for i := range list {
-			list[i] = WithEnvironment(list[i])
-		}
-		return jsonx.Must(list)
-	case jsonx.Unmarshal(args, &object) != nil:
-		return args
-	}
-	for _, key := range []string{"script", "steps", "opts"} {
-		if inner, ok := object[key]; ok {
-			object[key] = WithEnvironment(inner)
-		}
-	}
-	var name string
-	if jsonx.Unmarshal(object["textEnv"], &name) == nil {
-		if value, isSet := os.LookupEnv(name); isSet {
-			object["text"] = jsonx.Must(value)
-		}
-	}
-	return jsonx.Must(object)
-}
-
 func act(s *copse.Session, ctx context.Context, in actArgs) (copse.Acted, error) {
 	text, isSet := os.LookupEnv(in.TextEnv)
 	if in.Text != nil {
 		text = *in.Text
 	} else if in.TextEnv != "" && !isSet {
-		return copse.Acted{}, fault.New(fault.Usage, "the environment variable %s is not set", in.TextEnv)
+		return copse.Acted{}, unsetVariable(in.TextEnv)
 	}
 	if in.TextEnv != "" {
 		s.Secrets().Add(text)
@@ -182,7 +153,9 @@ func pageOps() []*Op {
 			func(s *copse.Session, ctx context.Context, _ none) (dom.Delta, error) { return s.Page.Delta(ctx) }, (*text).delta),
 		onHost(Op{Name: "browser_navigate", Group: Page, Summary: "Open an address in the tab", Needs: NeedsNothing}, (*Host).navigate,
 			func(w *text, out copse.Navigated) {
-				if w.when(out.Paused == nil, "%s  %s", out.Title, out.URL); out.Paused != nil {
+				if out.Paused == nil {
+					w.line("%s  %s", out.Title, out.URL)
+				} else {
 					w.stop(out.Stop)
 				}
 			}),
@@ -240,8 +213,8 @@ func (w *text) delta(delta dom.Delta) {
 	w.when(delta.Truncated, "… (truncated)")
 }
 
-// replayable names the target of a recorded step by role and name, since ids do not last, and keeps a secret out of it.
-func replayable(op *Op, args, result json.RawMessage) json.RawMessage {
+// replayable names the target of a recorded step by role and name, since ids do not last, and has a password come from the environment.
+func replayable(op *Op, args, result json.RawMessage, named variables) json.RawMessage {
 	var given map[string]json.RawMessage
 	var outcome dom.Verified
 	if !op.takes("id") || op.Group != Page || jsonx.Unmarshal(args, &given) != nil || jsonx.Unmarshal(result, &outcome) != nil {
@@ -251,11 +224,8 @@ func replayable(op *Op, args, result json.RawMessage) json.RawMessage {
 		delete(given, "id")
 		given["role"], given["name"] = jsonx.Must(outcome.Target.Role), jsonx.Must(outcome.Target.Name)
 	}
-	if outcome.Secret && given["textEnv"] == nil && string(given["action"]) == `"fill"` {
-		given["textEnv"] = jsonx.Must("COPSE_PASSWORD")
-	}
-	if given["textEnv"] != nil {
-		delete(given, "text")
+	if text := stringOf(given["text"]); outcome.Secret && stringOf(given["action"]) == "fill" && text != "" && given["textEnv"] == nil && given[envKey] == nil {
+		given["textEnv"] = jsonx.Must(named.nameFor(redact.Credential{Text: text}))
 	}
 	return jsonx.Must(given)
 }

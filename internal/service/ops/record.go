@@ -7,6 +7,7 @@ import (
 
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
 	"github.com/copse-debug/copse-debug/script"
 )
 
@@ -26,16 +27,17 @@ type recording struct {
 }
 
 type recorded struct {
-	steps       []json.RawMessage
+	steps       []script.Step
+	variables   variables
 	size        int
 	full        bool
 	breakpoints numbering
 }
 
 type dump struct {
-	Name      string            `json:"name"`
-	Steps     []json.RawMessage `json:"steps"`
-	Truncated bool              `json:"truncated,omitzero"`
+	Name      string        `json:"name"`
+	Steps     []script.Step `json:"steps"`
+	Truncated bool          `json:"truncated,omitzero"`
 }
 
 // tookEffect reports whether an operation succeeded, or ran the game's code until that threw.
@@ -58,24 +60,30 @@ func (r *recording) add(name string, args, result json.RawMessage) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.full = r.full || len(r.steps) >= MaxRecordedSteps || r.size >= maxRecordedBytes; r.full {
+	r.full = r.full || len(r.steps) >= MaxRecordedSteps || r.size >= maxRecordedBytes
+	if r.full {
 		return
 	}
+	if r.variables == nil {
+		r.variables = variables{}
+	}
 	if op != nil {
-		var err error
-		if args, err = renumber(op, args, r.breakpoints.number); err != nil {
+		numbered, err := renumber(op, args, r.breakpoints.number)
+		if err != nil {
 			return // its breakpoint is from before the recording
 		}
 		r.breakpoints.note(op, result)
-		args = replayable(op, args, result)
+		args = replayable(op, numbered, result, r.variables)
 	}
 	step := stepOf(name, args)
+	r.variables.note(step)
+	step = withoutEnvironment(step)
+	step.Observed = json.RawMessage(`{"ok":true,"truncated":true}`)
 	// Decoding a snapshot of a large scene would cost more than taking it.
-	if step.Observed = json.RawMessage(`{"ok":true,"truncated":true}`); len(result) < 64<<10 {
+	if len(result) < 64<<10 {
 		step.Observed = script.Abridge(result)
 	}
-	encoded := jsonx.Must(step)
-	r.steps, r.size = append(r.steps, encoded), r.size+len(encoded)
+	r.steps, r.size = append(r.steps, step), r.size+len(args)+len(step.Observed)
 }
 
 func stepOf(name string, args json.RawMessage) script.Step {
@@ -98,14 +106,22 @@ func stepOf(name string, args json.RawMessage) script.Step {
 	return step
 }
 
-func (r *recording) dump(name string, reset bool) dump {
+// dump conceals credentials only now, since a value may have turned out to be one after its step.
+func (r *recording) dump(name string, reset bool, secrets *redact.Secrets) dump {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	out := dump{name, slices.Clone(r.steps), r.full}
+	out := dump{Name: name, Truncated: r.full}
+	for _, step := range r.steps {
+		out.Steps = append(out.Steps, r.variables.conceal(step, secrets))
+	}
 	if reset {
 		r.recorded = recorded{}
 	}
 	return out
 }
 
-func (r *recording) clear() { r.dump("", true) }
+func (r *recording) clear() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.recorded = recorded{}
+}

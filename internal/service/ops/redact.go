@@ -1,24 +1,33 @@
 package ops
 
 import (
+	"bytes"
 	"encoding/json"
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
 )
+
+// secretsOf takes a nil session too.
+func secretsOf(s *copse.Session) *redact.Secrets {
+	if s == nil {
+		return &redact.Secrets{}
+	}
+	return s.Secrets()
+}
 
 // redactResult masks what a result must not show. s may be nil.
 func redactResult(s *copse.Session, _ *Op, result json.RawMessage) json.RawMessage {
-	if s == nil {
-		return result
-	}
-	return s.Secrets().JSON(result)
+	return secretsOf(s).JSON(result)
 }
 
 func redactEvent(s *copse.Session, event Event) (clean Event) {
-	if !s.Secrets().Any() {
+	encoded := jsonx.Must(event)
+	masked := secretsOf(s).JSON(encoded)
+	if bytes.Equal(masked, encoded) {
 		return event
 	}
-	_ = jsonx.Unmarshal(s.Secrets().JSON(jsonx.Must(event)), &clean) // only strings have changed
+	_ = jsonx.Unmarshal(masked, &clean) // only strings and the game's own values have changed
 	return clean
 }

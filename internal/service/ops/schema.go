@@ -46,7 +46,8 @@ func (p Param) schema() *schema {
 	if p.Type == scriptType {
 		// The whole script schema would repeat every other operation's.
 		step := &schema{Type: "object", Required: []string{"op"}, Properties: map[string]*schema{"op": {Type: "string"}}}
-		if described = (&schema{Type: "array", Items: step}); !p.isStepList() {
+		described = &schema{Type: "array", Items: step}
+		if !p.isStepList() {
 			described = &schema{Type: "object", Required: []string{"steps"}, Properties: map[string]*schema{"name": {Type: "string"}, "steps": described}}
 		}
 	}
@@ -96,6 +97,7 @@ func ScriptSchema() *jsonschema.Schema {
 		"op":       {Description: "the operation"},
 		"note":     {Type: "string", Description: "what the step is for; reports show it"},
 		"timeout":  TimeoutParam.schema(),
+		envKey:     {Type: "array", Items: &schema{Type: "string"}, Description: "the environment variables that the step's fields refer to as ${NAME}"},
 		"expect":   {Types: []string{"object", "array"}, Description: "a subset of the result; a list is matched against its items"},
 		"observed": {Description: "what the step gave when it was recorded; ignored"},
 	}}

@@ -40,8 +40,9 @@ func (h *Host) execute(ctx context.Context, _ *copse.Session, in executeArgs) (s
 		VisualGate:    *cmp.Or(in.VisualGate, &all.VisualGate),
 		VisualMax:     *cmp.Or(in.VisualMax, &all.VisualMax),
 	})
-	for _, ran := range out.Steps {
+	for i, ran := range out.Steps {
 		h.record.add(ran.Step.Name(), jsonx.Must(ran.Step.Arguments()), ran.Result)
+		out.Steps[i].Step = withoutEnvironment(ran.Step)
 	}
 	if err != nil && len(out.Steps) > 0 {
 		err = fault.From(err).With(out)
@@ -61,6 +62,9 @@ func (h *Host) runScript(ctx context.Context, _ *copse.Session, in runScriptArgs
 	if err != nil {
 		report.Error = fault.From(err)
 	}
+	for i, ran := range report.Steps {
+		report.Steps[i].Step = withoutEnvironment(ran.Step)
+	}
 	return report, ScriptFailure(report)
 }
 
@@ -79,14 +83,14 @@ type dumpArgs struct {
 
 func scriptOps() []*Op {
 	return []*Op{
-		onHost(Op{Name: "execute", Group: Scripts, Summary: "Run steps and judge none; report what was unreachable, errored, undriven, uncertain or not drawn",
+		onHost(Op{Name: "execute", Group: Scripts, Summary: "Run steps with no verdict; report what was unreachable, errored, undriven, uncertain or not drawn",
 			Example: `'[{"op":"press","ref":"Canvas/GiftBtn"}]'`, Needs: NeedsNothing}, (*Host).execute, (*text).execution),
 		onHost(Op{Name: "run_script", Group: Scripts, Summary: "Run a script on this game, and say whether each step passed",
 			Example: `'{"steps":[{"op":"get","sel":"Canvas/Mgr:Shop.gold","expect":{"value":100}}]}'`, Needs: NeedsNothing}, (*Host).runScript, (*text).report),
 		onHost(Op{Name: "dump_script", Group: Scripts, Summary: "Export what was done on this attach as a script, with what each step gave",
 			Example: "--name buy", Needs: NeedsNothing},
-			func(h *Host, _ context.Context, _ *copse.Session, in dumpArgs) (dump, error) {
-				return h.record.dump(cmp.Or(in.Name, "recorded"), in.Reset), nil
+			func(h *Host, _ context.Context, s *copse.Session, in dumpArgs) (dump, error) {
+				return h.record.dump(cmp.Or(in.Name, "recorded"), in.Reset, secretsOf(s)), nil
 			}, asJSON[dump]),
 	}
 }

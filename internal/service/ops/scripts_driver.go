@@ -55,7 +55,8 @@ func (op *Op) withoutCopseOptions(args json.RawMessage) json.RawMessage {
 	}
 	for theirs, ours := range copseOptions[op.Name] {
 		if value, present := given[theirs]; present && !op.takes(theirs) {
-			if delete(given, theirs); ours != "" {
+			delete(given, theirs)
+			if ours != "" {
 				given[ours] = value
 			}
 		}
@@ -72,13 +73,21 @@ func CheckStep(name string, args json.RawMessage) error {
 	if !op.IsStep() {
 		return fault.New(fault.Usage, "%s cannot be a step: a script runs on the game that it is given", op.Name)
 	}
+	args, _, err = cutEnv(args)
+	if err != nil {
+		return err
+	}
 	return op.Check(op.withoutCopseOptions(args))
 }
 
 func (d *driver) Check(op string, args json.RawMessage) error { return CheckStep(op, args) }
 
 func (d *driver) Invoke(ctx context.Context, name string, args json.RawMessage) json.RawMessage {
-	if err := CheckStep(name, args); err != nil {
+	args, err := expandEnv(args, secretsOf(d.host.Session()))
+	if err == nil {
+		err = CheckStep(name, args)
+	}
+	if err != nil {
 		return Result(nil, err)
 	}
 	op, _ := Find(name) // CheckStep has found it
@@ -86,7 +95,7 @@ func (d *driver) Invoke(ctx context.Context, name string, args json.RawMessage) 
 	if d.own == nil {
 		return d.host.invoke(ctx, op, args, d.timeout)
 	}
-	args, err := renumber(op, args, d.own.id)
+	args, err = renumber(op, args, d.own.id)
 	if err != nil {
 		return Result(nil, err)
 	}
@@ -123,7 +132,8 @@ func awaitNode(ctx context.Context, s *copse.Session, step script.Step) {
 	if step.Text("ref") == "" {
 		node, err = selector.ParseMember(step.Text("sel"))
 	}
-	if node.Member = nil; err == nil && node.String() != "" {
+	node.Member = nil
+	if err == nil && node.String() != "" {
 		_, _ = s.Node(ctx, node.String()) // a miss is for the step to report
 	}
 }

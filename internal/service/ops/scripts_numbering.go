@@ -50,7 +50,8 @@ func renumber(op *Op, args json.RawMessage, translate func(int) int) (json.RawMe
 			return args, err
 		}
 		for i, id := range ids {
-			if ids[i] = translate(id); ids[i] == 0 {
+			ids[i] = translate(id)
+			if ids[i] == 0 {
 				return args, fault.New(fault.NotFound, "the script has set no breakpoint %d; it numbers its own from 1", id)
 			}
 		}
