@@ -46,7 +46,7 @@ func TestAResourcePastItsLimitIsRefused(t *testing.T) {
 		return r.URL.Path != "/unsized.map"
 	})
 	tab := SharedChrome(t).Open(t, site.URL+"/")
-	document := tab.FrameContext(tab.TargetID)
+	document := tab.Top()
 	Equal(t, "at the limit", len(Must(document.Load(Context(t), site.URL+"/at.map", limit))(t)), limit)
 	for _, name := range []string{"/past.map", "/unsized.map"} {
 		Refused(t, Err(document.Load(Context(t), site.URL+name, limit)), fault.TooLarge, "1 MB")

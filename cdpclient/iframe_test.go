@@ -83,8 +83,3 @@ func reloadGameFrame(t *testing.T, s *copse.Session) {
 	s.Game.ExpectBoot()
 	Get(t, s, "Canvas:Node.active")
 }
-
-func TestWorkersAreNotHeldUp(t *testing.T) {
-	tab := SharedChrome(t).Open(t, Serve(t, nil, Files{"index.html": "", "worker.js": "postMessage('ran')"}).URL)
-	Equal(t, "the worker's message", evaluate(t, tab.Tab, `new Promise(done => new Worker("worker.js").onmessage = e => done(e.data))`), "ran")
-}

@@ -39,7 +39,7 @@ func (t *Tab) Viewport(ctx context.Context) (size Point, ratio float64, err erro
 
 // ToTab turns points in a frame's viewport into points in the tab's.
 func (t *Tab) ToTab(ctx context.Context, s *Session, frameID string, points ...Point) ([]Point, error) {
-	for frameID != t.TargetID {
+	for frameID != t.TopFrameID() {
 		if frameID == s.TargetID {
 			s = s.parent // the frame's element is in the parent's process
 		}
@@ -60,6 +60,9 @@ func (t *Tab) ToTab(ctx context.Context, s *Session, frameID string, points ...P
 				content[1] + p.X*(border[3]-border[1])/width + p.Y*(border[7]-border[1])/height,
 			}
 		}
+		if s == t.Session {
+			return moved, nil
+		}
 		points, frameID = moved, s.TargetID
 	}
 	return points, nil
@@ -76,7 +79,7 @@ const routingTime = 2 * time.Second
 // Approach moves the mouse to a point of a frame, and fails if the frame does not get it. Until a frame
 // in another process has been drawn, Chrome sends its clicks to the page around it, and says nothing.
 func (t *Tab) Approach(ctx context.Context, frame *Context, to Point) error {
-	for start := time.Now(); frame.FrameID != t.TargetID; {
+	for start := time.Now(); frame.FrameID != t.TopFrameID(); {
 		if err := t.Hover(ctx, to); err != nil {
 			return err
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/mafredri/cdp/protocol/target"
@@ -32,6 +31,7 @@ func (b *Browser) Attach(ctx context.Context, id string) (*Tab, error) {
 		return nil, fault.New(fault.NoTab, "the tab was closed; open the game and connect again")
 	}
 	tab.usable, tab.block = context.WithCancelCause(tab.life)
+	tab.askTopFrameID()
 	if err := tab.join(ctx, tab.Session); err != nil {
 		tab.Detach()
 		return nil, err
@@ -48,21 +48,13 @@ func (t *Tab) IsJoining() bool {
 }
 
 // AwaitFrames returns when no frame is joining, or ctx ends.
-func (t *Tab) AwaitFrames(ctx context.Context) {
-	for changed := t.Changed(); t.IsJoining(); changed = t.Changed() {
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return
-		}
-	}
-}
+func (t *Tab) AwaitFrames(ctx context.Context) { t.awaitZero(ctx, &t.joining) }
 
 // join lists a session only once it has answered, so that nothing else waits for a frozen one.
 func (t *Tab) join(ctx context.Context, s *Session) error {
 	s.events.Add(t.handle)
 	s.Post("Page.enable", nil)
-	s.Post("Target.setAutoAttach", target.NewSetAutoAttachArgs(true, true).SetFlatten(true))
+	s.Post("Target.setAutoAttach", autoAttach(false))
 	errs := []error{s.Call(ctx, "Runtime.enable", nil, nil)}
 	t.mu.Lock()
 	t.sessions = append(t.sessions, s)
@@ -74,36 +66,13 @@ func (t *Tab) join(ctx context.Context, s *Session) error {
 		t.mu.Unlock()
 		t.dropContexts(func(c *Context) bool { return c.Session == s })
 	})
+	if len(preparations) > 0 {
+		t.updateAutoAttach(s)
+	}
 	ctx, cancel := context.WithTimeout(ctx, joinTimeout)
 	defer cancel()
 	for _, prepare := range preparations {
 		errs = append(errs, prepare(ctx, s))
 	}
 	return errors.Join(errs...)
-}
-
-// adopt prepares a new frame before it runs, and lets workers go.
-func (t *Tab) adopt(parent *Session, attached target.AttachedToTargetReply) {
-	child := t.conn.session(string(attached.SessionID))
-	if child == nil {
-		return
-	}
-	count := func(n int) {
-		t.mu.Lock()
-		t.joining += n
-		t.mu.Unlock()
-		t.changed.Signal()
-	}
-	count(1)
-	settle := sync.OnceFunc(func() { count(-1) })
-	go func() {
-		defer settle()
-		defer time.AfterFunc(joinTimeout, settle).Stop()
-		if attached.TargetInfo.Type == "iframe" {
-			_ = t.join(child.life, child) // it fails when the frame is gone, and the frame must run in any case
-		} else {
-			defer parent.Post("Target.detachFromTarget", target.NewDetachFromTargetArgs().SetSessionID(attached.SessionID))
-		}
-		child.Post("Runtime.runIfWaitingForDebugger", nil)
-	}()
 }

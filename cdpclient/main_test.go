@@ -15,7 +15,7 @@ func TestMain(m *testing.M) { Main(m) }
 func evaluate(t *testing.T, tab *cdpclient.Tab, expression string) string {
 	t.Helper()
 	args := runtime.NewEvaluateArgs(expression).SetAwaitPromise(true)
-	return cdpclient.Describe(Must(tab.FrameContext(tab.TargetID).Evaluate(Context(t), args))(t))
+	return cdpclient.Describe(Must(tab.Top().Evaluate(Context(t), args))(t))
 }
 
 // awaitLoad waits for the page and all of its frames.

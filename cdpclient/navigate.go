@@ -39,13 +39,13 @@ func (t *Tab) Reload(ctx context.Context) error {
 }
 
 func (t *Tab) changeDocument(ctx context.Context, start func() (newDocument bool, err error)) error {
-	old := t.FrameContext(t.TargetID)
+	old := t.Top()
 	if newDocument, err := start(); err != nil || !newDocument {
 		return err
 	}
 	for {
 		changed := t.Changed()
-		if now := t.FrameContext(t.TargetID); now != nil && now != old {
+		if now := t.Top(); now != nil && now != old {
 			return nil
 		}
 		select {

@@ -25,9 +25,14 @@ type Tab struct {
 
 	mu           sync.Mutex
 	sessions     []*Session
+	topFrameID   string
 	contexts     []*Context
 	preparations []func(context.Context, *Session) error
-	joining      int
+	// joining counts the frames that have yet to answer, and starting the frames and workers that may be waiting for us.
+	joining, starting int
+	isSuspended       bool
+	// postponed are the frames that have come during a suspension.
+	postponed []*Session
 	// usable ends while a dialog or a crash keeps the page from answering.
 	usable context.Context
 	block  context.CancelCauseFunc
@@ -47,6 +52,9 @@ func (t *Tab) handle(event Event) {
 	case "Page.javascriptDialogClosed", "Inspector.targetReloadedAfterCrash":
 		t.setBlocked(nil)
 	default:
+		if event.Method == "Runtime.executionContextsCleared" && event.Session == t.Session {
+			go t.askTopFrameID()
+		}
 		t.trackContexts(event)
 		t.Console.record(event)
 	}
@@ -134,9 +142,13 @@ func (t *Tab) Sessions() []*Session {
 // Prepare runs prepare on every session now, and on each later one before its first script.
 func (t *Tab) Prepare(ctx context.Context, prepare func(context.Context, *Session) error) error {
 	t.mu.Lock()
+	isFirst := len(t.preparations) == 0
 	t.preparations = append(t.preparations, prepare)
 	sessions := slices.Clone(t.sessions)
 	t.mu.Unlock()
+	if isFirst {
+		t.updateAutoAttach(sessions...)
+	}
 	return Each(sessions, func(s *Session) error { return Explain(ctx, prepare(ctx, s)) })
 }
 

@@ -195,7 +195,7 @@ func (p *Page) settle(ctx context.Context, mark int) {
 // AwaitLoad waits until the top document has been parsed, and for a moment more while it still changes.
 func (p *Page) AwaitLoad(ctx context.Context) error {
 	return retry(ctx, func() error {
-		top := &frame{Context: p.tab.FrameContext(p.tab.TargetID)}
+		top := &frame{Context: p.tab.Top()}
 		var document struct {
 			Loading bool `json:"loading"`
 		}

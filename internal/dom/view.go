@@ -59,7 +59,7 @@ func (p *Page) FindTargets(ctx context.Context, filter Filter) (View, error) {
 // observeLoaded does not take a page that is half parsed for the whole.
 func (p *Page) observeLoaded(ctx context.Context) (seen *observation, err error) {
 	err = retry(ctx, func() error {
-		top := p.tab.FrameContext(p.tab.TargetID)
+		top := p.tab.Top()
 		if top == nil {
 			return errLoading
 		}

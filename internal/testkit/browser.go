@@ -101,7 +101,7 @@ func startChrome() (*Chrome, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
-	browser, err := cdpclient.Launch(ctx, cdpclient.LaunchOptions{Profile: profile, Args: []string{"--remote-debugging-port=0", "--window-size=1280,900"}})
+	browser, err := cdpclient.Launch(ctx, cdpclient.LaunchOptions{Profile: profile, Args: []string{"--remote-debugging-port=0", "--window-size=1280,900", "--disable-popup-blocking"}})
 	if err != nil {
 		return nil, err
 	}
@@ -147,23 +147,25 @@ type Tab struct {
 	Match string
 }
 
-// Open opens a page in a window of its own, until the test ends.
-func (c *Chrome) Open(t testing.TB, address string) Tab {
+// OpenAlone opens a page in a window of its own until the test ends, attaches nothing to it, and returns its id.
+func (c *Chrome) OpenAlone(t testing.TB, address string) string {
 	t.Helper()
 	ctx := Context(t)
 	var created struct {
 		ID string `json:"targetId"`
 	}
-	if err := c.Session().Call(ctx, "Target.createTarget", map[string]any{"url": "about:blank", "newWindow": true}, &created); err != nil {
+	if err := c.Session().Call(ctx, "Target.createTarget", map[string]any{"url": address, "newWindow": true}, &created); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = c.Session().Call(ctx, "Target.closeTarget", map[string]any{"targetId": created.ID}, nil) })
-	tab := Must(c.Attach(ctx, created.ID))(t)
-	// This stands for a person's tab, whose frames wait for no debugger. Chrome never loads a frame that
-	// one client is holding at the moment when another attaches.
-	if err := tab.Call(ctx, "Target.setAutoAttach", map[string]bool{"autoAttach": true, "waitForDebuggerOnStart": false, "flatten": true}, nil); err != nil {
-		t.Fatal(err)
-	}
+	return created.ID
+}
+
+// Open is OpenAlone with a connection of the test's own, for which nothing in the page waits.
+func (c *Chrome) Open(t testing.TB, address string) Tab {
+	t.Helper()
+	ctx := Context(t)
+	tab := Must(c.Attach(ctx, c.OpenAlone(t, "about:blank")))(t)
 	if err := tab.Navigate(ctx, address); err != nil {
 		t.Fatal(err)
 	}
