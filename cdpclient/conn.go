@@ -85,7 +85,8 @@ func (c *conn) send(s *Session, method string, params any, deliver func(*message
 			c.log.Debug("cdp send", "id", id, "method", method, "bytes", len(data))
 		}
 		c.writeMu.Lock()
-		if err = c.transport.write(data); err != nil {
+		err = c.transport.write(data)
+		if err != nil {
 			err = lostBrowser(err)
 		}
 		c.writeMu.Unlock()
@@ -109,7 +110,8 @@ func (c *conn) readAll(root *Session) {
 		data, err := c.transport.read()
 		var received message
 		if err == nil {
-			if err = jsonx.Unmarshal(data, &received); err != nil {
+			err = jsonx.Unmarshal(data, &received)
+			if err != nil {
 				err = fmt.Errorf("it does not speak the DevTools protocol: %w", err)
 			}
 		}

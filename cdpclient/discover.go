@@ -129,7 +129,8 @@ func (o DialOptions) namedEndpoint(ctx context.Context) (string, error) {
 	if errors.Is(err, errNoVersion) {
 		// Chrome's own remote debugging switch serves the websocket alone.
 		if ip := net.ParseIP(named.Hostname()); ip.IsLoopback() || named.Hostname() == "localhost" {
-			if address = o.activePort(ctx, named.Port()); address != "" {
+			address = o.activePort(ctx, named.Port())
+			if address != "" {
 				return address, nil
 			}
 		}

@@ -172,7 +172,8 @@ func ParseKey(chord string) (Key, error) {
 	if event.Key == "" {
 		return Key{}, fault.New(fault.Usage, "%q is no key; use one character, or a name such as ArrowLeft, Enter, Space, Escape or F5", chord)
 	}
-	if event.Modifiers = modifiers; modifiers&^keyModifiers["Shift"] != 0 {
+	event.Modifiers = modifiers
+	if modifiers&^keyModifiers["Shift"] != 0 {
 		event.Text = ""
 	}
 	return Key{event}, nil

@@ -39,14 +39,16 @@ const profilePrefix = "copse-debug-profile-"
 // Launch starts a browser that ends with this process at the latest.
 func Launch(ctx context.Context, options LaunchOptions) (_ *Browser, err error) {
 	if options.Chrome == "" {
-		if options.Chrome, err = FindChrome(); err != nil {
+		options.Chrome, err = FindChrome()
+		if err != nil {
 			return nil, err
 		}
 	}
 	running := &process{exited: make(chan struct{})}
 	if options.Profile == "" {
 		go sweepProfiles()
-		if running.temporary, err = os.MkdirTemp("", fmt.Sprintf("%s%d-", profilePrefix, os.Getpid())); err != nil {
+		running.temporary, err = os.MkdirTemp("", fmt.Sprintf("%s%d-", profilePrefix, os.Getpid()))
+		if err != nil {
 			return nil, err
 		}
 		options.Profile = running.temporary
@@ -107,7 +109,8 @@ func (p *process) start() (transport, error) {
 	}
 	defer theirOut.Close()
 	pipes := pipe{ourIn, ourOut, bufio.NewReaderSize(ourIn, 64<<10)}
-	if err = passPipes(p.cmd, theirIn, theirOut); err == nil {
+	err = passPipes(p.cmd, theirIn, theirOut)
+	if err == nil {
 		err = p.cmd.Start()
 	}
 	if err != nil {

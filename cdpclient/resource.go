@@ -43,7 +43,10 @@ func (c *Context) Load(ctx context.Context, address string, limit int) ([]byte, 
 		}
 		if chunk.Base64Encoded == nil || !*chunk.Base64Encoded {
 			content = append(content, chunk.Data...)
-		} else if content, err = base64.StdEncoding.AppendDecode(content, []byte(chunk.Data)); err != nil {
+		} else {
+			content, err = base64.StdEncoding.AppendDecode(content, []byte(chunk.Data))
+		}
+		if err != nil {
 			return nil, err
 		}
 		if len(content) > limit {

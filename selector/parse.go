@@ -101,7 +101,8 @@ func (c chars) selector(classForm bool) (parsed Selector, problem string) {
 		if at := textMember.FindStringIndex(syntax); at != nil {
 			colon = at[0]
 		}
-		if parsed.Text = new(c[len(textPrefix):colon].String()); *parsed.Text == "" {
+		parsed.Text = new(c[len(textPrefix):colon].String())
+		if *parsed.Text == "" {
 			return parsed, "text= needs the text that the node shows"
 		}
 	case classForm && colon < 0 && !strings.Contains(syntax, "/") && strings.Contains(syntax, "."):

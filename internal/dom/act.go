@@ -81,7 +81,8 @@ func (p *Page) verify(ctx context.Context, g group, target Target, action string
 	if !slices.Contains(Actions, action) {
 		return found, verified, fault.New(fault.Usage, "%q is no action", action).Suggest(Actions...)
 	}
-	if found, err = p.locate(ctx, g, target); err != nil {
+	found, err = p.locate(ctx, g, target)
+	if err != nil {
 		return found, verified, err
 	}
 	patience, cancel := context.WithTimeout(ctx, transitionTime)
@@ -92,7 +93,8 @@ func (p *Page) verify(ctx context.Context, g group, target Target, action string
 			return cmp.Or(err, verdict.refusal(action, found.Item))
 		}
 		at, cover, err := g.throughFrames(ctx, found.frame, verdict.At)
-		if verified = (Verified{found.Item, at, verdict.Secret}); cover != "" {
+		verified = Verified{found.Item, at, verdict.Secret}
+		if cover != "" {
 			err = check{Reason: "covered", Why: cover + " is over it"}.refusal(action, found.Item)
 		}
 		return err
@@ -126,7 +128,8 @@ func (p *Page) Act(ctx context.Context, target Target, action, text string) (act
 	g := p.newGroup()
 	defer g.release()
 	var found located
-	if found, acted.Verified, err = p.verify(ctx, g, target, action); err != nil {
+	found, acted.Verified, err = p.verify(ctx, g, target, action)
+	if err != nil {
 		return Acted{}, err
 	}
 	if acted.Secret && action == "fill" {
@@ -140,7 +143,8 @@ func (p *Page) Act(ctx context.Context, target Target, action, text string) (act
 	}
 	switch action {
 	case "click":
-		if err = p.tab.Approach(ctx, found.frame.Context, acted.At); err == nil {
+		err = p.tab.Approach(ctx, found.frame.Context, acted.At)
+		if err == nil {
 			err = p.tab.Stroke(ctx, false, acted.At)
 		}
 	case "hover":
@@ -148,12 +152,14 @@ func (p *Page) Act(ctx context.Context, target Target, action, text string) (act
 	case "select":
 		_, err = inPage("select")
 	case "key":
-		if _, err = inPage("focus"); err == nil {
+		_, err = inPage("focus")
+		if err == nil {
 			err = p.tab.PressKey(ctx, key, nil)
 		}
 	case "fill":
 		var prepared check
-		if prepared, err = inPage("prepareFill"); err == nil && !prepared.Done && text == "" {
+		prepared, err = inPage("prepareFill")
+		if err == nil && !prepared.Done && text == "" {
 			err = p.tab.PressKey(ctx, key, nil)
 		} else if err == nil && !prepared.Done {
 			_, err = cdp.Call(ctx, p.tab.Session, input.InsertText, input.InsertTextParams{Text: text})

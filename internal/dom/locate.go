@@ -49,7 +49,8 @@ func retry(ctx context.Context, try func() error, reasons ...fault.Reason) error
 		if last != nil && fault.Is(err, fault.Timeout) {
 			return last
 		}
-		if last = err; !fault.Is(err, reasons...) {
+		last = err
+		if !fault.Is(err, reasons...) {
 			return err
 		}
 		select {

@@ -80,7 +80,8 @@ func (p *Page) withSelectors(ctx context.Context, elements []element) ([]Item, e
 	byFrame := map[*frame][]int{}
 	var resolving sync.WaitGroup
 	for i, e := range elements {
-		if items[i] = e.Item; e.tier == tierTarget {
+		items[i] = e.Item
+		if e.tier == tierTarget {
 			byFrame[e.frame] = append(byFrame[e.frame], i)
 			resolving.Go(func() { objects[i], _ = g.resolve(ctx, e.frame, e.node) }) // one that has just gone gets no selectors
 		}

@@ -18,7 +18,8 @@ func Write(path string, data []byte, perm fs.FileMode) (err error) {
 		return err
 	}
 	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Chmod(perm), temporary.Sync(), temporary.Close()); err == nil {
+	err = errors.Join(err, temporary.Chmod(perm), temporary.Sync(), temporary.Close())
+	if err == nil {
 		err = os.Rename(temporary.Name(), path)
 	}
 	if err != nil {

@@ -77,7 +77,8 @@ func (d *mappingsDecoder) appendSegments(segments []segment, text string) ([]seg
 				s.name = int32(d.firstName + name)
 			}
 			segments = append(segments, s)
-			if at = end; at == len(text) || text[at] == ';' {
+			at = end
+			if at == len(text) || text[at] == ';' {
 				break
 			}
 			at++

@@ -70,7 +70,8 @@ func (b *builder) addSources(doc *document) ([]int32, error) {
 	if root != "" && !strings.HasSuffix(root, "/") {
 		root += "/"
 	}
-	if b.sourceRootBytes += len(root) * len(doc.Sources); b.sourceRootBytes > maxSourceRootBytes {
+	b.sourceRootBytes += len(root) * len(doc.Sources)
+	if b.sourceRootBytes > maxSourceRootBytes {
 		return nil, errors.New("sourceRoot is too long")
 	}
 	indexes := make([]int32, len(doc.Sources))

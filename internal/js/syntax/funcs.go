@@ -44,7 +44,8 @@ func (f *File) findFuncs() {
 		for open != nil && open.last < fn.first {
 			open = open.parent
 		}
-		if fn.parent = open; open != nil {
+		fn.parent = open
+		if open != nil {
 			open.children = append(open.children, fn)
 		}
 		open = fn
@@ -52,7 +53,8 @@ func (f *File) findFuncs() {
 }
 
 func (f *File) add(fn *Func) {
-	if fn.Async = f.Word(fn.first-1) == "async"; fn.Async {
+	fn.Async = f.Word(fn.first-1) == "async"
+	if fn.Async {
 		fn.first--
 	}
 	fn.file = f
@@ -265,7 +267,8 @@ func unquote(word string) string { return strings.Trim(word, `"'`) }
 // BlockEnd is the offset of the brace that closes the block around an offset.
 func (f *File) BlockEnd(offset int) (int, bool) {
 	for i := f.TokenAt(offset); i >= 0 && i < len(f.Tokens); {
-		if i = int(f.Tokens[i].up); f.Word(i) == "{" {
+		i = int(f.Tokens[i].up)
+		if f.Word(i) == "{" {
 			return f.start(f.partner(i)), true
 		}
 	}

@@ -28,7 +28,8 @@ func (fn *Func) Entry() Entry {
 	}
 	entry := Entry{fn, f.start(i), fn.End() + 1}
 	for fn.hasBlock() && (f.isOneOf(i, "try", "{") || f.reads(i, "_", ":")) {
-		if i++; f.Word(i) == ":" {
+		i++
+		if f.Word(i) == ":" {
 			i++
 		}
 	}
@@ -112,7 +113,8 @@ func (fn *Func) machineSwitch() int {
 	}
 	i := fn.firstStatement()
 	if f.isOneOf(i, "for", "while") {
-		if i = f.after(i + 1); f.Word(i) == "{" {
+		i = f.after(i + 1)
+		if f.Word(i) == "{" {
 			i++
 		}
 	}

@@ -103,13 +103,15 @@ func (n *Names) level(fn *Func) level {
 			at, found[name] = len(found[name]), append(found[name], &binding{block: block, votes: map[string]int{}})
 		}
 		b := found[name][at]
-		if b.declared = b.declared || fn.isDeclaration(i); f.holdsThis(i) {
+		b.declared = b.declared || fn.isDeclaration(i)
+		if f.holdsThis(i) {
 			n.thisAliases[fn] = append(n.thisAliases[fn], name)
 		}
 		// Maps that passed through several tools put a wrong name here and there.
 		if n.original != nil {
 			if original := n.original(f.start(i)); original != "" {
-				if b.votes[original]++; b.votes[original] > b.votes[b.original] {
+				b.votes[original]++
+				if b.votes[original] > b.votes[b.original] {
 					b.original = original
 				}
 			}
