@@ -167,10 +167,7 @@ func (f *filter) follow(ctx context.Context, p *pauseDetail, now situation, r re
 	case "entering":
 		f.binder.stopOnEntry(ctx, r)
 	case "deferred":
-		code := f.binder.code.call("runDeferred", strconv.Itoa(r.ID))
-		if err := runCondition(ctx, p.session, p.CallFrames[0].CallFrameID, code); err != nil {
-			f.hit(ctx, report{ID: r.ID, Error: err.Error()}, found, "breakpoint")
-		}
+		f.runDeferred(ctx, p, r, found)
 	case "return":
 		f.tracer.add(r, f.returnValue(ctx, p))
 	case "stop":
@@ -180,6 +177,20 @@ func (f *filter) follow(ctx context.Context, p *pauseDetail, now situation, r re
 	case "hit":
 		stops := f.hit(ctx, r, found, "breakpoint")
 		found.entersEngine = found.entersEngine || stops
+	}
+}
+
+// runDeferred runs the expressions of a breakpoint that the page has not trusted to end.
+func (f *filter) runDeferred(ctx context.Context, p *pauseDetail, r report, found *findings) {
+	err := runCondition(ctx, p.session, p.CallFrames[0].CallFrameID, f.binder.code.call("runDeferred", strconv.Itoa(r.ID)))
+	if err == nil {
+		return
+	}
+	r.Error = err.Error()
+	if isInWrapper := r.Key != 0; isInWrapper {
+		f.binder.stopOnEntry(ctx, r)
+	} else {
+		f.hit(ctx, r, found, "breakpoint")
 	}
 }
 

@@ -84,13 +84,19 @@ type arrival struct {
 type sessionState struct {
 	// pauses counts its pauses so far.
 	pauses int
-	// pausesAtThrows and entersEngine are what V8 has been told.
-	pausesAtThrows, entersEngine bool
+	// skipsUnnamed has V8 pass through all scripts without a URL.
+	skipsUnnamed bool
+	// pausesAtThrows and skipping are what V8 has been told.
+	pausesAtThrows bool
+	skipping       skipping
 	// interrupted is set from our Debugger.pause to the next pause.
 	interrupted bool
 	// hasLostStep is set while V8 waits for a step that went with its document.
 	hasLostStep bool
 }
+
+// skipping is how the code that V8 passes through differs from the engine's scripts.
+type skipping struct{ entersEngine, skipsUnnamed bool }
 
 // A runner owns the run state. All of it is read and written on the goroutine of run, which
 // never waits for a reply or a listener. It alone tells V8 to go on, and it alone emits events.
@@ -311,13 +317,13 @@ func (r *runner) configure(session v8Session) {
 		mode := map[bool]string{true: "all", false: "none"}[wanted]
 		_ = session.Send("Debugger.setPauseOnExceptions", debugger.NewSetPauseOnExceptionsArgs(mode), nil) // a lost session needs nothing
 	}
-	if wanted := step != nil && step.EntersEngine; wanted != state.entersEngine {
-		state.entersEngine = wanted
+	if wanted := (skipping{step != nil && step.EntersEngine, state.skipsUnnamed}); wanted != state.skipping {
+		state.skipping = wanted
 		patterns := frames.EnginePatterns
-		if wanted {
+		if wanted.entersEngine {
 			patterns = patterns[:1] // our own code is never entered
 		}
-		_ = session.Send("Debugger.setBlackboxPatterns", debugger.NewSetBlackboxPatternsArgs(patterns), nil)
+		_ = session.Send("Debugger.setBlackboxPatterns", map[string]any{"patterns": patterns, "skipAnonymous": wanted.skipsUnnamed}, nil)
 	}
 }
 

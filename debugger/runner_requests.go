@@ -68,6 +68,7 @@ func (r *runner) documentsCleared(session v8Session) {
 	r.post(func() {
 		r.abandonStep(session)
 		r.endPause(session)
+		r.stateOf(session).skipsUnnamed = false
 	})
 }
 
@@ -95,6 +96,11 @@ func (r *runner) watchThrows(session v8Session, wanted bool) {
 		r.wantsThrows = wanted
 		r.configure(session)
 	})
+}
+
+// skipUnnamed has V8 pass through a session's scripts without a URL, from its next resume on.
+func (r *runner) skipUnnamed(session v8Session) {
+	r.post(func() { r.stateOf(session).skipsUnnamed = true })
 }
 
 // request has the next pause shown under a reason, unless it is withdrawn first. If a session is given, V8 is asked for that pause.

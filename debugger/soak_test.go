@@ -12,7 +12,7 @@ import (
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 )
 
-const cyclesPerReload = 50
+const cyclesPerRound = 50
 
 // A footprint is what a session holds on to, here and in the page.
 type footprint struct {
@@ -27,7 +27,7 @@ func (g *game) footprint() footprint {
 	}
 	Equal(g.t, "collecting", g.Tab.Call(g.ctx, "HeapProfiler.collectGarbage", nil, nil), nil)
 	Equal(g.t, "measuring", g.Tab.Call(g.ctx, "Runtime.getHeapUsage", nil, &page), nil)
-	tokens := Must(strconv.Atoi(Eval(g.t, g.Session, `kit.tokens.filter((token) => token.deref()).length`)))(g.t)
+	tokens := Must(strconv.Atoi(Eval(g.t, g.Session, `(kit.tokens = kit.tokens.filter((token) => token.deref())).length`)))(g.t)
 	var memory runtime.MemStats
 	runtime.GC()
 	runtime.GC() // the second empties the pools
@@ -52,10 +52,15 @@ func (g *game) cycle(n int) {
 	g.resume()
 }
 
-// TestSoak runs COPSE_SOAK cycles, with a reload after every 50.
+// TestSoak runs COPSE_SOAK cycles of two stops each. Reloads free what a page holds, so they would hide a leak: it runs without them too.
 func TestSoak(t *testing.T) {
 	cycles, _ := strconv.Atoi(os.Getenv("COPSE_SOAK"))
-	rounds := max(cycles/cyclesPerReload, 3)
+	t.Run("in one page", func(t *testing.T) { soak(t, max(cycles/cyclesPerRound, 6), 2, false) })
+	t.Run("with reloads", func(t *testing.T) { soak(t, max(cycles/cyclesPerRound, 3), 1, true) })
+}
+
+// soak lets the first rounds fill the caches.
+func soak(t *testing.T, rounds, warmUp int, reloads bool) {
 	fixture := Load(t, "Shop.ts")
 	g := &game{StandIn.Play(t, fixture.Files(t, "babel-min")), fixture, t, nil}
 	var first, last footprint
@@ -66,22 +71,28 @@ func TestSoak(t *testing.T) {
 		if round == 0 {
 			g.set(debugger.KindCall, "Canvas/Mgr:Shop.buy")
 		}
-		for i := range cyclesPerReload {
-			g.cycle(round*cyclesPerReload + i)
+		for i := range cyclesPerRound {
+			g.cycle(round*cyclesPerRound + i)
 		}
-		// The first round has filled the caches.
-		if last = g.footprint(); round == 1 {
+		last = g.footprint()
+		if round == warmUp {
 			first = last
 		}
 		if last.Tokens > 2 {
 			t.Fatalf("round %d: the page still holds the arguments of %d stops", round, last.Tokens)
 		}
-		Must(g.Reload(g.ctx))(t)
-		Ready(t, g.Session)
+		if reloads {
+			Must(g.Reload(g.ctx))(t)
+			Ready(t, g.Session)
+		}
 		cancel()
 	}
-	t.Logf("%d cycles and %d reloads in %v: from %+v to %+v", rounds*cyclesPerReload, rounds, time.Since(began).Round(time.Second), first, last)
-	if last.Goroutines > first.Goroutines+10 || last.HeapKB > first.HeapKB+2<<10 || last.PageHeapKB > first.PageHeapKB+8<<10 {
+	t.Logf("%d stops in %v: from %+v to %+v", 2*rounds*cyclesPerRound, time.Since(began).Round(time.Second), first, last)
+	allowedKB := 256
+	if reloads {
+		allowedKB = 2048 // the log of requests fills up to its limit
+	}
+	if last.Goroutines > first.Goroutines+10 || last.HeapKB > first.HeapKB+allowedKB || last.PageHeapKB > first.PageHeapKB+8<<10 {
 		t.Errorf("it grew from %+v to %+v", first, last)
 	}
 }

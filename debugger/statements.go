@@ -81,7 +81,9 @@ func (s *statements) stops(ctx context.Context, calls []frames.Call, now situati
 		s.notice("a debugger statement in evaluated code fires over and over, and is passed over")
 	case count == repeatCount:
 		s.notice(fmt.Sprintf("the debugger statement at %s fires over and over, and is passed over; break_at stops there", place))
-	case count == silenceCount:
+	case count%silenceCount == 0 && place.File == "":
+		s.binder.runner.skipUnnamed(top.Script.Context.Session)
+	case count%silenceCount == 0:
 		at := locationIn(top.Script, top.At)
 		_ = s.binder.placer.setTemporary(ctx, at, temporary{clauses: []clause{{at, never}}}) // failing that, each pause is resumed
 	}

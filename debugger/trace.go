@@ -206,6 +206,9 @@ func (t *tracer) begin(news traceNews) *Traced {
 		call.Fn = selector.Selector{Member: b.sel.Member}.String()
 	}
 	call.Text = call.Fn + "(" + strings.Join(news.Previews, ", ") + ")"
+	if len(news.Callers) == 0 {
+		return call
+	}
 	ctx, cancel := context.WithTimeout(news.document.Life(), mapBudget)
 	defer cancel()
 	var stack []frames.Frame

@@ -104,9 +104,9 @@ export class Hits {
   }
 
   /** Nothing can end a condition that hangs. So the user's code first runs at a pause, where it has a time limit. */
-  private defer(id: number, run: () => void): void {
+  private defer(id: number, run: () => void, key?: number): void {
     this.deferred.set(id, run);
-    this.link.send({ type: 'deferred', id });
+    this.link.send({ type: 'deferred', id, key });
   }
 
   runDeferred(id: number): void {
@@ -229,10 +229,11 @@ export class Hits {
     };
     let isProven = !test && !log;
     const examineAtPause = (self: unknown, args: unknown[]) => {
-      this.defer(id, () => {
+      const run = () => {
         examine(self, args);
         isProven = true;
-      });
+      };
+      this.defer(id, run, key);
       this.link.trap();
     };
     const undo = replaceMethod(

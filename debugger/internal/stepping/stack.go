@@ -31,7 +31,9 @@ func (f Frame) IsGames() bool { return !f.Engine && !f.Generated }
 // MayAwait reports whether the call can leave the stack and come back.
 func (f Frame) MayAwait() bool { return f.Async || f.Machine }
 
-func (f Frame) isOf(other Frame) bool { return f.Function != Function{} && f.Function == other.Function }
+func (f Frame) isOf(other Frame) bool {
+	return f.Function != Function{} && f.Function == other.Function
+}
 
 // Pause is what a step needs to know of a pause of V8's.
 type Pause struct {

@@ -1,0 +1,241 @@
+package debugger_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	copse "github.com/copse-debug/copse-debug"
+	"github.com/copse-debug/copse-debug/bridge"
+	"github.com/copse-debug/copse-debug/debugger"
+	"github.com/copse-debug/copse-debug/fault"
+	. "github.com/copse-debug/copse-debug/internal/testkit"
+)
+
+const shopCode = `kit.cc.find('Canvas/Mgr').getComponent('Shop')`
+
+// whenTold is closed at the first notice or console line that has a text.
+func (g *game) whenTold(text string) <-chan struct{} {
+	told := make(chan struct{})
+	tell := sync.OnceFunc(func() { close(told) })
+	g.t.Cleanup(g.On(func(event copse.Event) {
+		if strings.Contains(event.Text, text) {
+			tell()
+		}
+	}))
+	return told
+}
+
+func (g *game) await(done <-chan struct{}, what string) {
+	g.t.Helper()
+	select {
+	case <-done:
+	case <-g.ctx.Done():
+		g.t.Fatalf("%s never came", what)
+	}
+}
+
+// runsFrames returns once the game has run for a while, and fails if it stops.
+func (g *game) runsFrames(n int) {
+	g.t.Helper()
+	g.running(g.run(fmt.Sprintf(`for (let i = 0; i < %d; i++) await new Promise(requestAnimationFrame)`, n)), "nothing should hold it")
+}
+
+func TestAPressIsNotMadeAfterItsCommandHasEnded(t *testing.T) {
+	const spawnBoss = `{ class Boss extends kit.Component { attack() { kit.attacked = true } }
+		kit.node(kit.cc.find('Canvas'), 'Boss', { parts: [kit.register('Boss', Boss)] }) } 0`
+	for name, end := range map[string]func(*game, <-chan error){
+		"another breakpoint": func(g *game, ended <-chan error) {
+			g.set(call, "Shop.withTax", debugger.Options{Once: true})
+			g.run(`void setTimeout(() => ` + shopCode + `.withTax(1))`)
+			Equal(g.t, "the command", <-ended, nil)
+			g.resume()
+		},
+		"cleared": func(g *game, ended <-chan error) {
+			Must(g.Debugger.Clear(g.ctx))(g.t)
+			Refused(g.t, <-ended, fault.Canceled, "removed")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := play(t, StandIn, "Shop.ts", "plain")
+			pending, ended := g.whenTold("pending"), make(chan error, 1)
+			go func() { ended <- Err(g.Break(g.ctx, debugger.Spec{Kind: call, Target: "Boss.attack"}, "Canvas/Buy")) }()
+			g.await(pending, "the notice")
+			end(g, ended)
+			g.run(spawnBoss)
+			Equal(t, "binding", g.Debugger.Refresh(g.ctx), nil)
+			g.runsFrames(20)
+			Equal(t, "the gold", Get(t, g.Session, "Canvas/Mgr:Shop.gold"), "100")
+		})
+	}
+}
+
+// spoiling is a browser's address at which one of a client's commands gets a parameter that V8 refuses, while spoils is set.
+func spoiling(t *testing.T, chrome *Chrome, method string, spoils *atomic.Bool) string {
+	version := Must(http.DefaultClient.Do(Must(http.NewRequestWithContext(t.Context(), http.MethodGet, chrome.URL+"/json/version", nil))(t)))(t) //nolint:bodyclose // it is closed below
+	defer version.Body.Close()
+	address := regexp.MustCompile(`ws://[^"]+`).FindString(string(Must(io.ReadAll(version.Body))(t)))
+	site := Serve(t, nil, nil)
+	site.SetGate(func(w http.ResponseWriter, r *http.Request) bool {
+		client, err := (&websocket.Upgrader{}).Upgrade(w, r, nil)
+		if err != nil {
+			return false
+		}
+		defer client.Close()
+		browser, _, err := websocket.DefaultDialer.Dial(address, nil) //nolint:bodyclose // an upgrade has no body
+		if err != nil {
+			return false
+		}
+		relay := func(from, to *websocket.Conn) {
+			defer to.Close()
+			for kind, data, err := from.ReadMessage(); err == nil; kind, data, err = from.ReadMessage() {
+				if spoils.Load() && bytes.Contains(data, []byte(method)) {
+					data = bytes.Replace(data, []byte(`"scriptId":"`), []byte(`"scriptId":"9999`), 1)
+				}
+				_ = to.WriteMessage(kind, data)
+			}
+		}
+		go relay(browser, client)
+		relay(client, browser)
+		return false
+	})
+	return strings.Replace(site.URL, "http", "ws", 1) + "/devtools/browser/x"
+}
+
+func TestAStepThatV8RefusesLeavesTheGameStopped(t *testing.T) {
+	fixture, spoils := Load(t, "Shop.ts"), &atomic.Bool{}
+	tab := SharedChrome(t).Open(t, StandIn.Serve(t, fixture.Files(t, "plain")).URL+"/")
+	s := Must(copse.Connect(Context(t), copse.Options{BrowserURL: spoiling(t, tab.Chrome, "Debugger.stepOver", spoils), Match: tab.Match}))(t)
+	t.Cleanup(s.Close)
+	g := &game{Ready(t, s), fixture, t, Context(t)}
+	g.set(call, "Shop.buy")
+	pause := g.press("Canvas/Buy")
+	spoils.Store(true)
+	Refused(t, Err(g.Debugger.Step(g.ctx, over, false)), fault.Failed, "refused")
+	Equal(t, "it is still at that pause", g.Debugger.Current() == pause, true)
+	spoils.Store(false)
+	g.stoppedAt(g.step(over), "pay")
+}
+
+// gatedMap plays the shop, whose source map is served only if gate returns true.
+func gatedMap(t *testing.T, gate func(http.ResponseWriter, *http.Request) bool) *game {
+	fixture := Load(t, "Shop.ts")
+	site := StandIn.Serve(t, fixture.Files(t, "babel-min"))
+	site.SetGate(func(w http.ResponseWriter, r *http.Request) bool {
+		return !strings.HasSuffix(r.URL.Path, ".map") || gate(w, r)
+	})
+	return &game{Ready(t, SharedChrome(t).Open(t, site.URL+"/").Connect(t)), fixture, t, Context(t)}
+}
+
+func TestATimeoutHoldsBehindAnotherClientsWork(t *testing.T) {
+	asked, release := make(chan struct{}), make(chan struct{})
+	g := gatedMap(t, func(http.ResponseWriter, *http.Request) bool {
+		close(asked)
+		<-release
+		return true
+	})
+	slow := make(chan error, 1)
+	go func() { slow <- Err(g.Debugger.Set(g.ctx, debugger.Spec{Kind: line, Target: g.At(t, "pay")})) }()
+	g.await(asked, "the request for the map")
+	brief, cancel := context.WithTimeout(g.ctx, 50*time.Millisecond)
+	defer cancel()
+	Refused(t, Err(g.Debugger.Set(brief, debugger.Spec{Kind: call, Target: "Shop.buy"})), fault.Timeout)
+	close(release)
+	Equal(t, "the slow one", <-slow, nil)
+	g.stoppedAt(g.press("Canvas/Buy"), "pay")
+}
+
+func TestAMapThatFailedOnceIsTriedAgain(t *testing.T) {
+	var isUp atomic.Bool
+	g := gatedMap(t, func(w http.ResponseWriter, _ *http.Request) bool {
+		if !isUp.Load() {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+		return isUp.Load()
+	})
+	early := g.set(call, "Shop.buy", debugger.Options{If: "price === 30"})
+	Refused(t, g.set(line, g.At(t, "record")).Pending, fault.NotFound, "503")
+	isUp.Store(true)
+	Equal(t, "a new breakpoint is bound", g.set(line, g.At(t, "pay")).Bound, true)
+	Must(g.Debugger.AwaitBinding(g.ctx, early.ID, func(b debugger.Breakpoint) bool { return b.String() == g.At(t, "buy") }))(t)
+	Equal(t, "a condition in the source's names", g.stoppedAt(g.press("Canvas/Buy"), "buy").ConditionError, "")
+	for _, marker := range []string{"pay", "record"} {
+		g.resume()
+		g.stoppedAt(g.next(), marker)
+	}
+}
+
+func TestBreakpointsComeBackWithThePage(t *testing.T) {
+	fixture := Load(t, "Shop.ts")
+	files := fixture.Files(t, "babel-min")
+	files["help.html"] = `<script>onload = () => console.log('on the other page')</script>`
+	tab := SharedChrome(t).Open(t, StandIn.Serve(t, files).URL+"/")
+	g := &game{Ready(t, tab.Connect(t)), fixture, t, Context(t)}
+	g.set(call, "Canvas/Mgr:Shop.buy")
+	g.set(debugger.KindTrace, "Shop.withTax")
+	last := g.set(line, g.At(t, "record"))
+	for round := 1; round <= 2; round++ {
+		left, back := g.whenTold("on the other page"), g.whenTold(fmt.Sprint("back ", round, " from the cache: true"))
+		g.run(fmt.Sprintf(`onpageshow = (event) => console.log('back %d from the cache: ' + event.persisted)`, round))
+		tab.Post("Runtime.evaluate", map[string]string{"expression": "location = 'help.html'"})
+		g.await(left, "the other page")
+		tab.Post("Runtime.evaluate", map[string]string{"expression": "history.back()"})
+		g.await(back, "the cached page")
+		Must(g.Debugger.AwaitBinding(g.ctx, last.ID, func(b debugger.Breakpoint) bool { return b.Bound }))(t)
+		g.stoppedAt(g.press("Canvas/Buy"), "buy")
+		g.resume()
+		g.stoppedAt(g.next(), "record")
+		g.resume()
+		g.runsFrames(1)
+		for _, b := range g.Debugger.List() {
+			Equal(t, "the hits of "+b.Target, b.Hits, round)
+		}
+	}
+}
+
+func TestAnEndlessConditionIsEnded(t *testing.T) {
+	onShop(t, func(t *testing.T, g *game) {
+		Eval(t, g.Session, `void (kit.hang = () => { for (;;); })`)
+		for _, spec := range []debugger.Spec{
+			{Kind: call, Target: "Shop.buy", Options: debugger.Options{If: "kit.hang()"}},
+			{Kind: line, Target: g.At(t, "pay"), Options: debugger.Options{Log: "{(() => { while (price > 1); })()}"}},
+			{Kind: change, Target: "Canvas/Mgr:Shop.gold", Options: debugger.Options{If: "kit.hang()"}},
+		} {
+			Must(g.Debugger.Set(g.ctx, spec))(t)
+			if spec.Kind == line {
+				g.running(g.call("Canvas/Mgr:Shop.buy", 1), "this time it ends")
+			}
+			Equal(t, spec.Target, strings.Contains(g.press("Canvas/Buy").ConditionError, "had not ended"), true)
+			g.reset()
+		}
+		Equal(t, "the handlers ran to their ends", Get(t, g.Session, "Canvas/Mgr:Shop.gold"), "5")
+
+		// The engine calls update by name, so this one is tested in a wrapper.
+		Eval(t, g.Session, `void (kit.cc.js.getClassByName('Goblin').prototype.hang = kit.hang)`)
+		g.set(call, "Goblin.update", debugger.Options{If: "this.hang()"})
+		Equal(t, "in a wrapper", strings.Contains(g.stoppedAt(g.next(), "update").ConditionError, "had not ended"), true)
+		g.reset()
+		g.runsFrames(2)
+	})
+}
+
+func TestAWaitEndsWithItsCommand(t *testing.T) {
+	g := play(t, StandIn, "Shop.ts", "plain")
+	Eval(t, g.Session, `void Object.defineProperty(`+shopCode+`, 'polled', { get() { if (++kit.polls === 2) setTimeout(() => this.withTax(1)) } }), kit.polls = 0`)
+	g.set(call, "Shop.withTax", debugger.Options{Once: true})
+	g.stoppedAt(Must(g.WaitFor(g.ctx, "Canvas/Mgr:Shop.polled", bridge.Wanted{Equals: []byte("1")}))(t).Paused, "withTax")
+	polls := Eval(t, g.Session, "kit.polls")
+	g.resume()
+	g.runsFrames(10)
+	Equal(t, "reads of the game's getter", Eval(t, g.Session, "kit.polls"), polls)
+}
