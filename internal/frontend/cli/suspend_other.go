@@ -1,0 +1,5 @@
+//go:build !unix
+
+package cli
+
+func (a *App) handleJobControl() (stop func()) { return func() {} }
