@@ -35,9 +35,10 @@ type App struct {
 	// RunUI runs the terminal UI until the user quits.
 	RunUI func(context.Context, ops.Client) error
 
-	out    output
-	target target
-	status int
+	out      output
+	target   target
+	status   int
+	sessions ownSessions
 }
 
 // Main runs the command line, and returns the exit status.
@@ -46,6 +47,7 @@ func (a *App) Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	defer stop()
 	a.out = output{stdout: stdout, stderr: stderr}
+	defer a.handleJobControl()()
 	root := a.rootCommand()
 	root.SetArgs(ops.GuardNumbers(args))
 	root.SetIn(stdin)

@@ -121,7 +121,9 @@ func (r *suiteRun) isolatedTabs(ctx context.Context) (gameSource, func(), error)
 		if err != nil {
 			return nil, nil, err
 		}
-		return ops.HostOn(session), session.Close, nil
+		host := ops.HostOn(session)
+		r.sessions.add(host.Session)
+		return host, session.Close, nil
 	}, browser.Close, nil
 }
 

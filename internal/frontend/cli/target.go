@@ -87,6 +87,7 @@ func (a *App) host(role ops.Role) (*ops.Host, error) {
 	}
 	options.Log = a.out.logger()
 	host := ops.NewHost(options)
+	a.sessions.add(host.Session)
 	timeout, _ := a.target.timeout()
 	host.Timeout, host.Stays = timeout.Std(), role.Stays
 	return host.Join(role), nil
