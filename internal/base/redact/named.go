@@ -27,7 +27,11 @@ func findNamed(text string, style style) (spans []span) {
 	if style == verbatim {
 		return nil
 	}
-	spans = slices.Concat(findShape(text, "@", userInfo, "login"), findShape(text, "eyJ", webToken, "token"), findParts(text))
+	spans = slices.Concat(findShape(text, "@", userInfo, "login"), findShape(text, "eyJ", webToken, "token"))
+	if !mayHoldName(text) {
+		return spans
+	}
+	spans = append(spans, findParts(text)...)
 	s := scanner{text, style}
 	for at := 0; at < len(text); at++ {
 		var found []span

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // These end a name, which is taken in lower case and with its letters only: accessToken is a credential, and tokenCount is not.
@@ -23,6 +24,31 @@ var (
 	requestParts = []string{"token", "secret", "passwd", "password", "pwd", "apikey", "accesskey", "signature", "credential", "session", "ticket", "jwt", "auth", "cookie"}
 	requestWords = []string{"key", "sig", "sign", "code", "sid", "pass", "pin", "otp"}
 )
+
+// nameStarts has the first three letters of all those, by their place in the alphabet.
+var nameStarts = sync.OnceValue(func() *[1 << 15]bool {
+	var starts [1 << 15]bool
+	for _, word := range slices.Concat(passwordEndings, headerEndings, tokenEndings, requestParts, requestWords) {
+		starts[withLetter(withLetter(withLetter(0, word[0]), word[1]), word[2])] = true
+	}
+	return &starts
+})
+
+func withLetter(start int, letter byte) int { return (start<<5 | int(letter&31)) & (1<<15 - 1) }
+
+// mayHoldName is a quick test, which most lines of a log fail.
+func mayHoldName(text string) bool {
+	starts, start := nameStarts(), 0
+	for _, c := range []byte(text) {
+		if isLetter(c) {
+			start = withLetter(start, c)
+		}
+		if starts[start] || c == '%' {
+			return true
+		}
+	}
+	return false
+}
 
 type nameKind int
 
