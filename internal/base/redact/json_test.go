@@ -21,7 +21,7 @@ func TestText(t *testing.T) {
 		`{"password":«1234»,"tokens":5}`, `{"token":["«a»","«b»"]}`, `[["token","«abc»"]]`, `setItem("token", "«abc»")`, `Map(1) {"token" => "«abc»"}`,
 		`[{"name":"password","value":"«abc»"}]`, `{"token":{"value":"«abc»"}}`, `<login><password>«a b»</password></login>`,
 		`got «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln»`, `fetch at 'https://a.test/?token=«it's»' failed`, `{"token":"«cut sho»`,
-		`?next=https%3A%2F%2F«me%3Ahush»%40a.test`, `{"u":"https:\/\/a.test\/?sig=«a\/b»\u0026n=1"}`,
+		`/?token=«=abc»`, `?next=https%3A%2F%2F«me%3Ahush»%40a.test`, `{"u":"https:\/\/a.test\/?sig=«a\/b»\u0026n=1"}`,
 
 		`{tokens: 5, token: 3, tokenCount: 1234567, author: Ann, key: ArrowLeft, code: 404}`, `{"key":"ArrowLeft","session":"morning"}`,
 		`{token: null, auth: true, secret: Object, password: undefined}`, `SyntaxError: Unexpected token '<'`, `Unexpected token: <`,

@@ -137,21 +137,19 @@ func (s scanner) until(from int, ends string) int {
 // afterEquals reads ?token=x, token=x, token = "x" and "token" => "x".
 func (s scanner) afterEquals(at int) []span {
 	n, from := s.nameBefore(at), at+1
+	isComparison, leads := byteAt(s.text, from) == '=', "?&#;="
+	if s.style == code {
+		leads = "?&#"
+	}
 	switch {
-	case n.text == "" || byteAt(s.text, from) == '=':
+	case !mayCarryCredential(n.text), isComparison && s.style == code:
 		return nil
-	case n.end == at && isAny(n.lead, "?&#;="):
-		if mayCarryCredential(n.text) && (s.style != code || n.lead == '?' || n.lead == '&' || n.lead == '#') {
-			return []span{{from, s.parameterEnd(from), n.text}}
-		}
-		if s.style != code {
-			return nil
-		}
+	case n.end == at && isAny(n.lead, leads):
+		return []span{{from, s.parameterEnd(from), n.text}}
+	case isComparison && s.style != wire:
+		return nil
 	case byteAt(s.text, from) == '>':
 		return s.literals(n, s.skipBlanks(from+1))
-	}
-	if !mayCarryCredential(n.text) {
-		return nil
 	}
 	found := s.literals(n, s.skipBlanks(from))
 	if len(found) > 0 || s.style < prose {
