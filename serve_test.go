@@ -34,7 +34,10 @@ func TestAServedFolderShowsOnlyTheBuild(t *testing.T) {
 	defer s.Close()
 	address := Must(s.Status(Context(t)))(t).URL
 	get := func(path string) (status int, body string) {
-		response := Must(http.DefaultClient.Do(Must(http.NewRequestWithContext(Context(t), http.MethodGet, address+path, nil))(t)))(t)
+		response, err := http.DefaultClient.Do(Must(http.NewRequestWithContext(Context(t), http.MethodGet, address+path, nil))(t))
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer response.Body.Close()
 		return response.StatusCode, string(Must(io.ReadAll(response.Body))(t))
 	}
