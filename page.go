@@ -20,7 +20,7 @@ type Acted struct {
 }
 
 // Act clicks, fills, hovers over, selects in or presses a key on an element of the page. It returns at once if that hits a breakpoint.
-func (s *Session) Act(ctx context.Context, target dom.Target, action, text string) (Acted, error) {
+func (s *Session) Act(ctx context.Context, target Element, action, text string) (Acted, error) {
 	if err := s.RequireRunning("browser_act"); err != nil {
 		return Acted{}, err
 	}
@@ -69,7 +69,7 @@ func (s *Session) Navigate(ctx context.Context, address string) (Navigated, erro
 }
 
 // SaveCookies writes the cookies of the page's site and of the game's, or with all those of every site, for Options.Cookies.
-func (s *Session) SaveCookies(ctx context.Context, path string, all bool) (dom.Saved, error) {
+func (s *Session) SaveCookies(ctx context.Context, path string, all bool) (SavedCookies, error) {
 	var origins []string
 	if game, _, _, _ := s.Game.Locate(ctx); game != nil {
 		origins = append(origins, game.Origin)
@@ -101,8 +101,8 @@ func (s *Session) Reachable(ctx context.Context, ref string) (bridge.Reach, erro
 }
 
 // BreakOnClick stops in the page's listener for clicks on an element. With click, it then clicks it.
-// The breakpoint ends with the element's document.
-func (s *Session) BreakOnClick(ctx context.Context, target dom.Target, options debugger.Options, click bool) (Broke, error) {
+// The breakpoint has the spec's options and owner, and ends with the element's document.
+func (s *Session) BreakOnClick(ctx context.Context, target Element, spec debugger.Spec, click bool) (Broke, error) {
 	if err := s.Start(ctx); err != nil {
 		return Broke{}, err
 	}
@@ -111,7 +111,7 @@ func (s *Session) BreakOnClick(ctx context.Context, target dom.Target, options d
 		return Broke{}, err
 	}
 	defer listeners.Release()
-	spec := debugger.Spec{Kind: debugger.KindListener, Target: listeners.Target.String(), Options: options}
+	spec.Kind, spec.Target = debugger.KindListener, listeners.Target.String()
 	set, err := s.Debugger.SetOnListeners(ctx, spec, listeners.Document, listeners.Element, listeners.Functions)
 	if err != nil || !click {
 		return Broke{Breakpoint: set}, err

@@ -355,10 +355,16 @@ var errStepNavigated = fault.New(fault.Interrupted, "the page navigated before t
 // it, and passes every breakpoint while it waits. Any pause makes it forget the step.
 
 func (r *runner) abandonStep(session v8Session) {
-	if r.stepOf(session) != nil {
-		r.stateOf(session).hasLostStep = true
-		r.endStep(arrival{err: errStepNavigated})
+	step := r.stepOf(session)
+	if step == nil {
+		return
 	}
+	r.stateOf(session).hasLostStep = true
+	var err error = errStepNavigated
+	if step.document != nil && fault.Is(context.Cause(step.document), fault.Crashed, fault.NoTab, fault.NoBrowser) {
+		err = context.Cause(step.document)
+	}
+	r.endStep(arrival{err: err})
 }
 
 func (r *runner) interrupt(session v8Session) {

@@ -133,11 +133,11 @@ func TestRefusedTargetsAreNotClicked(t *testing.T) {
 func TestBreakOnClick(t *testing.T) {
 	ctx, _, s := openPage(t, Files{"index.html": `<p id="bar"><button>One</button><button>Two</button></p><button id="own">Own</button><button>Deaf</button><script src="app.js"></script>`,
 		"app.js": "bar.addEventListener('click', function delegated(event) {\n  window.last = event.target;\n});\nown.onclick = ((event) => {\n  window.last = event;\n}).bind(null);"})
-	Refused(t, Err(s.BreakOnClick(ctx, named("button", "Deaf"), debugger.Options{}, false)), "not-a-button")
-	Equal(t, "bound", Must(s.BreakOnClick(ctx, named("button", "Two"), debugger.Options{}, false))(t).Breakpoint.String(), "app.js:2")
+	Refused(t, Err(s.BreakOnClick(ctx, named("button", "Deaf"), debugger.Spec{}, false)), "not-a-button")
+	Equal(t, "bound", Must(s.BreakOnClick(ctx, named("button", "Two"), debugger.Spec{}, false))(t).Breakpoint.String(), "app.js:2")
 	Equal(t, "a sibling with the same listener", Must(s.Act(ctx, named("button", "One"), "click", ""))(t).Paused == nil, true)
 	Equal(t, "the element", Must(s.Act(ctx, named("button", "Two"), "click", ""))(t).Paused.Frames[0].Fn, "delegated")
 	Equal(t, "observing while stopped", len(Must(s.Page.Observe(ctx, dom.ObserveOptions{}))(t).Items), 4)
 	Equal(t, "resuming", s.Debugger.Resume(ctx), nil)
-	Equal(t, "its own listener", Must(s.BreakOnClick(ctx, named("button", "Own"), debugger.Options{}, true))(t).Paused.Frames[0].String(), "app.js:5")
+	Equal(t, "its own listener", Must(s.BreakOnClick(ctx, named("button", "Own"), debugger.Spec{}, true))(t).Paused.Frames[0].String(), "app.js:5")
 }

@@ -71,7 +71,7 @@ func (h *Host) setOnPress(ctx context.Context, s *copse.Session, in breakOnPress
 	if in.Press != "" && in.Press != in.Ref && in.Press != in.Name {
 		return copse.Broke{}, fault.New(fault.Usage, "for an element of the page, --press takes that same id or name")
 	}
-	return s.BreakOnClick(ctx, element, in.Options, in.Press != "")
+	return s.BreakOnClick(ctx, element, h.owned(in.spec()), in.Press != "")
 }
 
 type breakExceptions struct {

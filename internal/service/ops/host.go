@@ -80,7 +80,7 @@ func (a *attach) Reconnect(s *copse.Session) copse.Options {
 }
 
 func (a *attach) emit(kind, text string) {
-	a.broadcast.Emit(Event{Event: debugger.Event{Type: kind, Text: text}})
+	a.broadcast.Emit(redactEvent(a.Session(), Event{Event: debugger.Event{Type: kind, Text: text}}))
 }
 
 func (a *attach) lock(ctx context.Context) (unlock func(), err error) {
@@ -164,7 +164,7 @@ func (h *Host) checkAndInvoke(ctx context.Context, name string, args json.RawMes
 		err = op.Check(args)
 	}
 	if err != nil {
-		return Result(nil, err)
+		return redactResult(h.Session(), Result(nil, err))
 	}
 	return h.invoke(ctx, op, args, h.Timeout)
 }
@@ -178,7 +178,7 @@ func (h *Host) invoke(ctx context.Context, op *Op, args json.RawMessage, timeout
 		defer cancel()
 	}
 	result := Result(h.run(ctx, op, args))
-	return redactResult(h.Session(), op, result)
+	return redactResult(h.Session(), result)
 }
 
 func withTimeout(ctx context.Context, args json.RawMessage, timeout time.Duration) (context.Context, context.CancelFunc) {

@@ -18,7 +18,7 @@ func secretsOf(s *copse.Session) *redact.Secrets {
 }
 
 // redactResult masks what a result must not show. s may be nil.
-func redactResult(s *copse.Session, _ *Op, result json.RawMessage) json.RawMessage {
+func redactResult(s *copse.Session, result json.RawMessage) json.RawMessage {
 	return secretsOf(s).JSON(result)
 }
 
