@@ -90,7 +90,7 @@ func (s *Session) Reachable(ctx context.Context, ref string) (bridge.Reach, erro
 		return reach, err
 	}
 	game, err := s.Game.Find(ctx)
-	if err != nil || game.FrameID == s.Tab.TargetID || reach.At == nil {
+	if err != nil || game.FrameID == s.Tab.TopFrameID() || reach.At == nil {
 		return reach, err
 	}
 	cover, err := s.Page.CoverOver(ctx, game.FrameID, *reach.At)

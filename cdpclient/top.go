@@ -18,6 +18,14 @@ func (t *Tab) TopFrameID() string {
 // Top is the present document of the top frame, or nil.
 func (t *Tab) Top() *Context { return t.FrameContext(t.TopFrameID()) }
 
+// Root is the present document of a session's outermost frame, or nil.
+func (t *Tab) Root(s *Session) *Context {
+	if s == t.Session {
+		return t.Top()
+	}
+	return t.FrameContext(s.TargetID)
+}
+
 // askTopFrameID waits for nothing, but its answer is in before that of any later command. No event tells of a change.
 func (t *Tab) askTopFrameID() {
 	_, _ = t.conn.send(t.Session, "Page.getFrameTree", nil, func(reply *message) { // without an answer the last one stands

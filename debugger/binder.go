@@ -222,7 +222,7 @@ func (b *binder) join(ctx context.Context, s *cdpclient.Session) error {
 			return err
 		}
 		// No boot script reaches a document that is there already.
-		if b.table.hasActive(anyBreakpoint) && b.game.Tab.FrameContext(s.TargetID) != nil {
+		if b.table.hasActive(anyBreakpoint) && b.game.Tab.Root(s) != nil {
 			b.applyLater()
 		}
 		err := b.placer.change(ctx, func() {

@@ -71,7 +71,7 @@ func (s *Scripts) documentOf(session *cdpclient.Session, callFrames []debugger.C
 			return script.Context
 		}
 	}
-	return s.tab.FrameContext(session.TargetID)
+	return s.tab.Root(session)
 }
 
 func (c *Call) read(ctx context.Context) {
