@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -58,8 +59,8 @@ func (o Options) choice() cdpclient.Choice {
 func (o Options) check() error {
 	_, _, err := o.viewport()
 	switch {
-	case !slices.Contains([]string{"", "auto", "cocos", "pixi"}, o.Engine):
-		return fault.New(fault.Usage, "%q is not one of the engines auto, cocos and pixi", o.Engine)
+	case o.Engine != "" && !slices.Contains(bridge.EngineChoices(), o.Engine):
+		return fault.New(fault.Usage, "%q is not one of the engines %s", o.Engine, strings.Join(bridge.EngineChoices(), ", "))
 	case o.Demo && (o.URL != "" || o.Attach):
 		return fault.New(fault.Usage, "--demo launches a game of its own, so it goes with neither a URL nor --attach")
 	case o.Launches() && (o.Match != "" || o.Pick != 0 || o.TabID != ""):
@@ -86,7 +87,7 @@ func Connect(ctx context.Context, options Options) (_ *Session, err error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	options.Engine = cmp.Or(options.Engine, "auto")
+	options.Engine = cmp.Or(options.Engine, bridge.AnyEngine)
 	owned := &connection{options: options, secrets: &redact.Secrets{}}
 	if options.Cookies != "" {
 		owned.cookies, err = dom.ReadCookies(options.Cookies)
@@ -154,7 +155,7 @@ func ListTabs(ctx context.Context, options Options) ([]cdpclient.TabInfo, error)
 		return nil, err
 	}
 	defer browser.Close()
-	return surveyTabs(ctx, browser, cmp.Or(options.Engine, "auto"))
+	return surveyTabs(ctx, browser, cmp.Or(options.Engine, bridge.AnyEngine))
 }
 
 func surveyTabs(ctx context.Context, browser *cdpclient.Browser, engine string) ([]cdpclient.TabInfo, error) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 )
 
 // Diagnosis says how a game is doing.
@@ -30,6 +31,8 @@ type vitals struct {
 	AssetsPending int    `json:"assetsPending"`
 	Canvas        string `json:"canvas"`
 }
+
+var pageVitals = pagecall.Declare[pagecall.None, vitals]("vitals")
 
 // Doctor explains why a game does not run. If it has no scene, the diagnosis comes with an error.
 func (s *Session) Doctor(ctx context.Context) (report Diagnosis, err error) {
@@ -83,7 +86,11 @@ func (s *Session) readVitals(ctx context.Context, runs bool) (before, after vita
 	if top := s.Tab.FrameContext(s.Tab.TargetID); agent == nil && top != nil {
 		agent, _ = s.Game.Agent(ctx, top)
 	}
-	if agent == nil || agent.Read(ctx, "vitals", nil, &before) != nil {
+	if agent == nil {
+		return before, after
+	}
+	before, err := pageVitals.Read(ctx, agent, pagecall.None{})
+	if err != nil {
 		return before, after
 	}
 	if runs {
@@ -91,6 +98,8 @@ func (s *Session) readVitals(ctx context.Context, runs bool) (before, after vita
 		defer cancel()
 		_ = s.NextFrame(quick) // the count shows whether one came
 	}
-	_ = agent.Read(ctx, "vitals", nil, &after)
+	if read, err := pageVitals.Read(ctx, agent, pagecall.None{}); err == nil {
+		after = read
+	}
 	return before, after
 }

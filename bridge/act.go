@@ -3,33 +3,61 @@ package bridge
 import (
 	"context"
 	"encoding/json"
-	"strings"
 	"time"
 
-	"github.com/mafredri/cdp/protocol/runtime"
-
 	"github.com/copse-debug/copse-debug/cdpclient"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 	"github.com/copse-debug/copse-debug/selector"
 )
 
 // Settle bounds the wait for what an action started. Nil is the default of 3 s, and 0 waits for nothing.
 type Settle = *time.Duration
 
-func withSettle(args Args, settle Settle) Args {
+func settleMs(settle Settle) *int64 {
 	if settle == nil {
-		return args
+		return nil
 	}
-	return args.with("settleMs", settle.Milliseconds())
+	return new(settle.Milliseconds())
 }
 
+// action is what every call that runs the game's code is told.
+type action struct {
+	Sel      selector.Selector `json:"sel"`
+	SettleMs *int64            `json:"settleMs,omitzero"`
+	Stopped  bool              `json:"stopped,omitzero"`
+}
+
+type pressArgs struct {
+	action
+	Force         bool `json:"force"`
+	ReachableGate bool `json:"reachableGate"`
+}
+
+type callArgs struct {
+	action
+	Args []json.RawMessage `json:"args"`
+}
+
+type setArgs struct {
+	action
+	Value json.RawMessage `json:"value"`
+}
+
+var (
+	pagePress = pagecall.Declare[pressArgs, Effect]("press")
+	pageCall  = pagecall.Declare[callArgs, Effect]("call")
+	pageSet   = pagecall.Declare[setArgs, Effect]("set")
+)
+
 // act runs the game's code. While the game is stopped it does so synchronously, and V8 skips breakpoints.
-func (g *Game) act(ctx context.Context, method string, sel selector.Selector, args Args) (effect Effect, err error) {
-	args = args.with("sel", sel)
-	err = g.onSelector(ctx, func(agent *Agent) error {
+func act[In any](ctx context.Context, g *Game, method pagecall.Method[In, Effect], sel selector.Selector, settle Settle, args func(action) In) (effect Effect, err error) {
+	err = g.onSelector(ctx, func(agent *Agent) (err error) {
 		if g.IsStopped() {
-			return agent.Read(ctx, method, args.with("stopped", true), &effect)
+			effect, err = method.Read(ctx, agent, args(action{sel, settleMs(settle), true}))
+		} else {
+			effect, err = method.Await(ctx, agent, args(action{sel, settleMs(settle), false}))
 		}
-		return agent.Await(ctx, method, args, &effect)
+		return err
 	})
 	return effect, err
 }
@@ -51,13 +79,13 @@ func (g *Game) Press(ctx context.Context, ref string, options PressOptions) (Eff
 	if err != nil {
 		return Effect{}, err
 	}
-	args := withSettle(Args{"force": options.Force, "reachableGate": options.ReachableGate}, options.Settle)
 	if options.Real {
-		return g.realInput(ctx, args.with("targets", []any{sel}).with("isPress", true), func(ctx context.Context, at []cdpclient.Point, finger bool) error {
+		args := inputArgs{Targets: []inputTarget{{Sel: &sel}}, IsPress: true, Force: options.Force, SettleMs: settleMs(options.Settle)}
+		return g.realInput(ctx, args, func(ctx context.Context, at []cdpclient.Point, finger bool) error {
 			return g.Tab.Stroke(ctx, finger, at...)
 		})
 	}
-	return g.act(ctx, "press", sel, args)
+	return act(ctx, g, pagePress, sel, options.Settle, func(a action) pressArgs { return pressArgs{a, options.Force, options.ReachableGate} })
 }
 
 // Call calls a method, and awaits its promise.
@@ -66,7 +94,7 @@ func (g *Game) Call(ctx context.Context, sel string, args []json.RawMessage, set
 	if err != nil {
 		return Effect{}, err
 	}
-	return g.act(ctx, "call", parsed, withSettle(Args{"args": args}, settle))
+	return act(ctx, g, pageCall, parsed, settle, func(a action) callArgs { return callArgs{a, args} })
 }
 
 // Set assigns to a member. On an EditBox or Slider it fires the game's handlers as a player would.
@@ -75,29 +103,5 @@ func (g *Game) Set(ctx context.Context, sel string, value json.RawMessage, settl
 	if err != nil {
 		return Effect{}, err
 	}
-	return g.act(ctx, "set", parsed, withSettle(Args{"value": value}, settle))
-}
-
-// Eval evaluates an expression in the game's frame, as the console does. It awaits a promise unless the game is stopped.
-func (g *Game) Eval(ctx context.Context, expression string) (value Value, err error) {
-	agent, err := g.Document(ctx)
-	if err != nil {
-		return value, err
-	}
-	if trimmed := strings.TrimSpace(expression); strings.HasPrefix(trimmed, "{") && strings.HasSuffix(trimmed, "}") {
-		expression = "(" + trimmed + ")"
-	}
-	running := !g.IsStopped()
-	group := g.NewGroup()
-	defer agent.Release(group)
-	// REPL mode allows a top-level await, and so always waits for a microtask, which a stopped page never runs.
-	args := runtime.NewEvaluateArgs(expression).SetObjectGroup(group).SetReplMode(running).SetUserGesture(true)
-	result, err := agent.Evaluate(ctx, args)
-	if err == nil && running && result.Subtype != nil && *result.Subtype == "promise" {
-		result, err = agent.CallOn(ctx, *result.ObjectID, runtime.NewCallFunctionOnArgs("function(){return this}"+callScript).SetAwaitPromise(true))
-	}
-	if err == nil {
-		err = agent.Read(ctx, "encode", nil, &value, cdpclient.Argument(result))
-	}
-	return value, err
+	return act(ctx, g, pageSet, parsed, settle, func(a action) setArgs { return setArgs{a, value} })
 }

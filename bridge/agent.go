@@ -7,6 +7,8 @@ import (
 	_ "embed"
 	"fmt"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/mafredri/cdp/protocol/runtime"
 
@@ -51,63 +53,69 @@ func (g *Game) BootScript(specs any) string {
 // Agent is the product's code in one document.
 type Agent struct {
 	*cdpclient.Context
-	object runtime.RemoteObjectID
+	object      runtime.RemoteObjectID
+	renewing    atomic.Bool
+	evalBinding sync.Once
 }
 
 // Agent installs the agent in a document, once.
 func (g *Game) Agent(ctx context.Context, document *cdpclient.Context) (*Agent, error) {
+	if g.boots.Load() { // the boot script may have installed it
+		if agent, err := g.existingAgent(ctx, document); agent != nil || err != nil {
+			return agent, err
+		}
+	}
+	return g.agentFrom(ctx, document, func() string { return g.agentSource(nil) })
+}
+
+// existingAgent is nil unless the document has one already.
+func (g *Game) existingAgent(ctx context.Context, document *cdpclient.Context) (*Agent, error) {
+	return g.agentFrom(ctx, document, func() string { return "window." + g.Name + callScript })
+}
+
+func (g *Game) agentFrom(ctx context.Context, document *cdpclient.Context, source func() string) (*Agent, error) {
 	g.mu.Lock()
 	agent := g.agents[document]
 	g.mu.Unlock()
 	if agent != nil {
 		return agent, nil
 	}
-	sources := []string{g.agentSource(nil)}
-	if g.boots.Load() {
-		sources = []string{"window." + g.Name + callScript, sources[0]} // the boot script may have installed it
-	}
-	var object runtime.RemoteObject
-	for i := 0; object.ObjectID == nil && i < len(sources); i++ {
-		var err error
-		if object, err = document.Evaluate(ctx, runtime.NewEvaluateArgs(sources[i]).SetDisableBreaks(true)); err != nil {
-			return nil, err
-		}
+	object, err := document.Evaluate(ctx, runtime.NewEvaluateArgs(source()).SetDisableBreaks(true))
+	if err != nil || object.ObjectID == nil {
+		return nil, asOurs(err)
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.agents[document] == nil {
-		g.agents[document] = &Agent{document, *object.ObjectID}
+		g.agents[document] = &Agent{Context: document, object: *object.ObjectID}
 		context.AfterFunc(document.Life(), func() {
 			g.mu.Lock()
 			defer g.mu.Unlock()
 			delete(g.agents, document)
 		})
 	}
+	if g.leased.Load() {
+		g.startRenewing(g.agents[document])
+	}
 	return g.agents[document], nil
 }
 
-func (a *Agent) invoke(ctx context.Context, via, method string, args any, objects []runtime.CallArgument, tune func(*runtime.CallFunctionOnArgs)) (runtime.RemoteObject, error) {
-	if args == nil {
-		args = struct{}{}
+// asOurs keeps what the agent throws from being taken for an error of the game's.
+func asOurs(err error) error {
+	switch {
+	case !fault.Is(err, fault.Threw, fault.BadExpression):
+		return err
+	case strings.HasPrefix(err.Error(), failureMark):
+		return decodeAnswer(err.Error(), nil)
 	}
-	call := runtime.NewCallFunctionOnArgs("function(m,a,...o){return this." + via + "(m,a,o)}" + callScript)
-	call.Arguments = append([]runtime.CallArgument{cdpclient.Literal(method), cdpclient.Literal(args)}, objects...)
-	tune(call)
-	return a.CallOn(ctx, a.object, call)
+	return fault.New(fault.Failed, "copse-debug's own code failed in this page: %v", err)
 }
 
-func (a *Agent) call(ctx context.Context, via, method string, await bool, args, result any, objects []runtime.CallArgument) error {
-	reply, err := a.invoke(ctx, via, method, args, objects, func(call *runtime.CallFunctionOnArgs) {
-		call.SetAwaitPromise(await).SetUserGesture(await)
-	})
-	if err != nil {
-		return err
-	}
-	var text string
-	if err := jsonx.Unmarshal(reply.Value, &text); err != nil {
-		return fmt.Errorf("the page's answer to %s is unreadable: %w", method, err)
-	}
-	if failure, failed := strings.CutPrefix(text, "!"); failed {
+// failureMark starts an answer that is a fault.Error and not a result.
+const failureMark = "!"
+
+func decodeAnswer(text string, result any) error {
+	if failure, failed := strings.CutPrefix(text, failureMark); failed {
 		refusal := &fault.Error{}
 		if err := jsonx.Unmarshal([]byte(failure), refusal); err != nil {
 			return err
@@ -120,24 +128,56 @@ func (a *Agent) call(ctx context.Context, via, method string, await bool, args, 
 	return jsonx.Unmarshal([]byte(text), result)
 }
 
+// callVia goes through one of the agent's entry points: read, run, runInTask or object.
+func callVia(via, method string, args any, objects []runtime.CallArgument) *runtime.CallFunctionOnArgs {
+	if args == nil {
+		args = struct{}{}
+	}
+	call := runtime.NewCallFunctionOnArgs("function(m,a,...o){return this." + via + "(m,a,o)}" + callScript)
+	call.Arguments = append([]runtime.CallArgument{cdpclient.Literal(method), cdpclient.Literal(args)}, objects...)
+	return call
+}
+
+func (a *Agent) call(ctx context.Context, call *runtime.CallFunctionOnArgs, result any) error {
+	reply, err := a.CallOn(ctx, a.object, call)
+	if err != nil {
+		return asOurs(err)
+	}
+	var text string
+	if err := jsonx.Unmarshal(reply.Value, &text); err != nil {
+		return fmt.Errorf("the page's answer is unreadable: %w", err)
+	}
+	return decodeAnswer(text, result)
+}
+
 // Read calls a method that answers at once. It works while the game is stopped, and sets off no breakpoint.
 func (a *Agent) Read(ctx context.Context, method string, args, result any, objects ...runtime.CallArgument) error {
-	return a.call(ctx, "read", method, false, args, result, objects)
+	return a.call(ctx, callVia("read", method, args, objects), result)
 }
 
 // Await calls a method that runs the game's code or waits for it. It gets no answer while the game is stopped.
 func (a *Agent) Await(ctx context.Context, method string, args, result any, objects ...runtime.CallArgument) error {
-	return a.call(ctx, "runInTask", method, true, args, result, objects)
+	return a.call(ctx, callVia("runInTask", method, args, objects).SetAwaitPromise(true).SetUserGesture(true), result)
+}
+
+// passive is an agent whose Await only waits: it counts as no gesture of the user's, and binds no breakpoints.
+type passive struct{ *Agent }
+
+func (p passive) Await(ctx context.Context, method string, args, result any, objects ...runtime.CallArgument) error {
+	return p.call(ctx, callVia("run", method, args, objects).SetAwaitPromise(true), result)
 }
 
 // Object calls a method whose result stays in the page, in an object group.
 func (a *Agent) Object(ctx context.Context, group, method string, args any, objects ...runtime.CallArgument) (runtime.RemoteObject, error) {
-	return a.invoke(ctx, "object", method, args, objects, func(call *runtime.CallFunctionOnArgs) { call.SetObjectGroup(group) })
+	object, err := a.CallOn(ctx, a.object, callVia("object", method, args, objects).SetObjectGroup(group).SetSilent(true))
+	return object, asOurs(err)
 }
 
 // Tell calls a method and waits for nothing.
-func (a *Agent) Tell(method string) {
-	a.Session.Post("Runtime.callFunctionOn", runtime.NewCallFunctionOnArgs("function(){this.read("+jsonx.Quote(method)+")}"+callScript).SetObjectID(a.object))
+func (a *Agent) Tell(method string) { a.post(method, nil) }
+
+func (a *Agent) post(method string, args any) {
+	a.Session.Post("Runtime.callFunctionOn", callVia("read", method, args, nil).SetObjectID(a.object))
 }
 
 // NewGroup names an object group that nothing else uses.

@@ -8,11 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mafredri/cdp/protocol/runtime"
-
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
-	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // Game is the game in a tab, whichever frame holds it now.
@@ -51,7 +48,7 @@ type documents struct {
 
 const pollInterval = 15 * time.Millisecond
 
-// New looks for a game of the engine "cocos", "pixi" or "auto" in a tab, when first asked to.
+// New looks for a game of one of the EngineChoices in a tab, when first asked to.
 func New(tab *cdpclient.Tab, engine string) *Game {
 	return &Game{
 		Tab: tab, Name: "__copse_" + rand.Text()[:8], engine: engine, IsStopped: func() bool { return false },
@@ -74,58 +71,6 @@ func (g *Game) waitsForBoot() bool { return g.answeredBoot.Load() < g.expectedBo
 
 func (g *Game) stopWaitingForBoot() { g.answeredBoot.Store(g.expectedBoot.Load()) }
 
-// sighting is what a glance at a document shows. It costs far less than installing the agent.
-type sighting struct {
-	Cocos bool `json:"cocos"`
-	// CocosPage is a Cocos build's page, whose engine may not have loaded yet.
-	CocosPage bool `json:"cocosPage"`
-	// Pixi is a PixiJS 8 game that publishes itself for the engine's devtools.
-	Pixi    bool    `json:"pixi"`
-	Canvas  bool    `json:"canvas"`
-	Visible bool    `json:"visible"`
-	Loading bool    `json:"loading"`
-	Age     float64 `json:"age"`
-}
-
-const glance = `({cocos:!!window.cc?.director,cocosPage:!!document.getElementById("GameCanvas"),canvas:!!document.querySelector("canvas"),` +
-	`pixi:!!(window.__PIXI_APP__?.renderer??window.__PIXI_RENDERER__)?.renderPipes,` +
-	`visible:!document.hidden,loading:document.readyState!="complete",age:performance.now()})` + callScript
-
-func look(ctx context.Context, document *cdpclient.Context) (seen sighting, err error) {
-	reply, err := document.Evaluate(ctx, runtime.NewEvaluateArgs(glance).SetReturnByValue(true).SetDisableBreaks(true))
-	if err == nil {
-		err = jsonx.Unmarshal(reply.Value, &seen)
-	}
-	return seen, err
-}
-
-// mayYetBoot reports whether a document with no engine is young enough to get one.
-func (s sighting) mayYetBoot() bool {
-	return s.Loading || s.CocosPage || s.Canvas && s.Age < 15_000 || s.Age < 1500
-}
-
-// Probe is the cdpclient.Probe for an engine choice.
-func Probe(engine string) cdpclient.Probe {
-	return func(ctx context.Context, tab *cdpclient.Tab) (found string, visible bool, err error) {
-		for _, document := range tab.Contexts() {
-			seen, err := look(ctx, document)
-			if err == nil && !seen.Pixi && seen.mayBePixi(engine) {
-				seen.Pixi, err = hasPixi(ctx, document)
-			}
-			switch {
-			case fault.Is(err, fault.Timeout):
-				return "", false, err
-			case seen.Pixi && seen.mayBePixi(engine):
-				return "pixi", seen.Visible, nil
-			case engine != "pixi" && (seen.Cocos || seen.CocosPage):
-				return "cocos", seen.Visible, nil
-			}
-			visible = visible || seen.Visible
-		}
-		return "", visible, nil
-	}
-}
-
 // State says what is running in the tab.
 type State struct {
 	Engine  string `json:"engine,omitempty"`
@@ -139,9 +84,12 @@ type State struct {
 func (g *Game) Locate(ctx context.Context) (found *Agent, state State, booting bool, err error) {
 	isJoining, documents := g.Tab.IsJoining(), g.Tab.Contexts()
 	booting = isJoining || len(documents) == 0
+	var failure error
 	for _, document := range documents {
 		agent, now, mayBoot, err := g.examine(ctx, document)
-		if err != nil && !fault.Is(err, fault.Interrupted, fault.Threw) {
+		if fault.Is(err, fault.Failed) {
+			failure = err // another document may yet have the game
+		} else if err != nil && !fault.Is(err, fault.Interrupted, fault.Threw) {
 			return nil, State{}, false, err
 		}
 		booting = booting || mayBoot || fault.Is(err, fault.Interrupted)
@@ -155,25 +103,10 @@ func (g *Game) Locate(ctx context.Context) (found *Agent, state State, booting b
 			found, state = agent, now
 		}
 	}
+	if found == nil && !booting {
+		return nil, state, false, failure
+	}
 	return found, state, booting, nil
-}
-
-func (g *Game) examine(ctx context.Context, document *cdpclient.Context) (agent *Agent, state State, mayBoot bool, err error) {
-	seen, err := look(ctx, document)
-	adopted := false
-	if err == nil && seen.mayBePixi(g.engine) {
-		adopted, err = g.adoptPixi(ctx, document)
-	}
-	if err != nil || !seen.Cocos && !seen.Canvas && !seen.Pixi && !adopted {
-		return nil, state, seen.mayYetBoot(), err
-	}
-	if agent, err = g.Agent(ctx, document); err == nil {
-		err = agent.Read(ctx, "state", nil, &state)
-	}
-	if adopted && err == nil && state.Engine == "" {
-		state.Engine = "pixi" // it has drawn nothing yet, so the page knows no stage
-	}
-	return agent, state, seen.mayYetBoot(), err
 }
 
 var (
@@ -239,14 +172,16 @@ func (g *Game) Document(ctx context.Context) (agent *Agent, err error) {
 	err = g.retry(ctx, func() (again bool, err error) {
 		found, state, booting, err := g.Locate(ctx)
 		top := g.Tab.FrameContext(g.Tab.TargetID)
-		if agent = found; err != nil || state.Scene != nil {
+		agent = found
+		if err != nil || state.Scene != nil {
 			return false, err
 		}
 		isStarting := (booting || found != nil) && g.waitedFor.Load() != top && time.Since(start) < bootAllowance
 		if top == nil || isStarting && !g.IsStopped() {
 			return true, errNoEngine
 		}
-		if g.waitedFor.Store(top); agent == nil {
+		g.waitedFor.Store(top)
+		if agent == nil {
 			agent, err = g.Agent(ctx, top)
 		}
 		return false, err
@@ -263,7 +198,8 @@ func (g *Game) retry(ctx context.Context, try func() (again bool, err error)) er
 		if last != nil && ctx.Err() != nil && fault.Is(err, fault.Timeout) {
 			return last
 		}
-		if last = err; !again || g.IsStopped() {
+		last = err
+		if !again || g.IsStopped() {
 			return err
 		}
 		if waitingFor := waitingText(err); g.Progress != nil && waitingFor != told && time.Since(start) > 500*time.Millisecond {
@@ -311,51 +247,6 @@ func (g *Game) onSelector(ctx context.Context, call func(*Agent) error) error {
 		err = call(agent)
 		return g.lostScene(err) || IsMiss(err) && g.waitsForBoot(), err
 	})
-}
-
-const renewInterval = time.Second
-
-// KeepLease renews, from now on, the lease on what this client plants in the page.
-func (g *Game) KeepLease() {
-	wasLeased := g.leased.Swap(true)
-	if g.seekPixi(); wasLeased {
-		return
-	}
-	go func() {
-		for life := g.Tab.Life(); ; {
-			select {
-			case <-life.Done():
-				return
-			case <-time.After(renewInterval):
-			}
-			for _, document := range g.Tab.Contexts() {
-				g.renew(document)
-			}
-			g.seekPixi()
-		}
-	}()
-}
-
-// IsLeased reports whether this client may have planted anything.
-func (g *Game) IsLeased() bool { return g.leased.Load() }
-
-func (g *Game) renew(document *cdpclient.Context) {
-	ctx, cancel := context.WithTimeout(document.Life(), renewInterval)
-	defer cancel()
-	var lease struct {
-		Lapsed bool `json:"lapsed"`
-	}
-	if agent, err := g.Agent(ctx, document); err == nil && agent.Read(ctx, "renew", nil, &lease) == nil && lease.Lapsed && g.Lapsed != nil {
-		g.Lapsed()
-	}
-}
-
-// Leave takes out of every document whatever this client planted.
-func (g *Game) Leave(ctx context.Context) {
-	for _, document := range g.Tab.Contexts() {
-		code := "window[" + jsonx.Quote(g.Name) + `]?.read("leave")` + callScript
-		_, _ = document.Evaluate(ctx, runtime.NewEvaluateArgs(code).SetDisableBreaks(true)) // if this fails, the lease runs out
-	}
 }
 
 // Session is the session of the game's frame as last seen, else the tab's. It asks the page nothing.

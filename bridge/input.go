@@ -7,20 +7,48 @@ import (
 	"time"
 
 	"github.com/copse-debug/copse-debug/cdpclient"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
+	"github.com/copse-debug/copse-debug/selector"
+)
+
+// An inputTarget is a node, or a point of the canvas.
+type inputTarget struct {
+	Sel   *selector.Selector `json:"sel,omitzero"`
+	Point *cdpclient.Point   `json:"point,omitzero"`
+}
+
+type inputArgs struct {
+	Targets  []inputTarget `json:"targets,omitempty"`
+	IsPress  bool          `json:"isPress,omitzero"`
+	Force    bool          `json:"force,omitzero"`
+	SettleMs *int64        `json:"settleMs,omitzero"`
+}
+
+type inputToken struct {
+	Token int `json:"token"`
+}
+
+type begunInput struct {
+	Effect
+	inputToken
+	Points []cdpclient.Point `json:"points"`
+	Finger bool              `json:"finger"`
+}
+
+var (
+	pageBeginInput   = pagecall.Declare[inputArgs, begunInput]("beginInput")
+	pageEndInput     = pagecall.Declare[inputToken, Effect]("endInput")
+	pageAbandonInput = pagecall.Declare[pagecall.None, pagecall.None]("abandonInput")
 )
 
 // realInput brackets input from the browser with the page's watch for changes.
-func (g *Game) realInput(ctx context.Context, args Args, send func(ctx context.Context, at []cdpclient.Point, finger bool) error) (Effect, error) {
-	var begun struct {
-		Effect
-		Token  int               `json:"token"`
-		Points []cdpclient.Point `json:"points"`
-		Finger bool              `json:"finger"`
-	}
+func (g *Game) realInput(ctx context.Context, args inputArgs, send func(ctx context.Context, at []cdpclient.Point, finger bool) error) (Effect, error) {
+	var begun begunInput
 	var agent *Agent
-	err := g.onSelector(ctx, func(found *Agent) error {
+	err := g.onSelector(ctx, func(found *Agent) (err error) {
 		agent = found
-		return agent.Await(ctx, "beginInput", args, &begun)
+		begun, err = pageBeginInput.Await(ctx, agent, args)
+		return err
 	})
 	if err != nil {
 		return Effect{}, err
@@ -33,11 +61,12 @@ func (g *Game) realInput(ctx context.Context, args Args, send func(ctx context.C
 		err = send(ctx, points, begun.Finger)
 	}
 	if err != nil {
-		agent.Tell("abandonInput")
+		pageAbandonInput.Tell(agent)
 		return Effect{}, err
 	}
-	err = agent.Await(ctx, "endInput", Args{"token": begun.Token}, &begun.Effect)
-	return begun.Effect, err
+	effect, err := pageEndInput.Await(ctx, agent, begun.inputToken)
+	effect.Ref, effect.Fired, effect.Drove = begun.Ref, begun.Fired, begun.Drove
+	return effect, err
 }
 
 // Key presses a key, and holds it for the given time. It is held for at least a frame, so that a game that polls sees it.
@@ -46,7 +75,7 @@ func (g *Game) Key(ctx context.Context, chord string, hold time.Duration, settle
 	if err != nil {
 		return Effect{}, err
 	}
-	return g.realInput(ctx, withSettle(Args{}, settle), func(ctx context.Context, _ []cdpclient.Point, _ bool) error {
+	return g.realInput(ctx, inputArgs{SettleMs: settleMs(settle)}, func(ctx context.Context, _ []cdpclient.Point, _ bool) error {
 		return g.Tab.PressKey(ctx, key, func() {
 			select {
 			case <-time.After(hold):
@@ -59,7 +88,7 @@ func (g *Game) Key(ctx context.Context, chord string, hold time.Duration, settle
 
 // Tap clicks a point, in CSS pixels from the top left of the canvas.
 func (g *Game) Tap(ctx context.Context, at cdpclient.Point, settle Settle) (Effect, error) {
-	return g.realInput(ctx, withSettle(Args{"targets": []any{at}}, settle), func(ctx context.Context, at []cdpclient.Point, finger bool) error {
+	return g.realInput(ctx, inputArgs{Targets: []inputTarget{{Point: &at}}, SettleMs: settleMs(settle)}, func(ctx context.Context, at []cdpclient.Point, finger bool) error {
 		return g.Tab.Stroke(ctx, finger, at...)
 	})
 }
@@ -68,7 +97,7 @@ const dragSteps = 6
 
 // Drag swipes between two places, each a node or a point of the canvas written X,Y.
 func (g *Game) Drag(ctx context.Context, from, to string, settle Settle) (Effect, error) {
-	var targets []any
+	var targets []inputTarget
 	for _, place := range []string{from, to} {
 		target, err := parsePlace(place)
 		if err != nil {
@@ -76,7 +105,7 @@ func (g *Game) Drag(ctx context.Context, from, to string, settle Settle) (Effect
 		}
 		targets = append(targets, target)
 	}
-	return g.realInput(ctx, withSettle(Args{"targets": targets}, settle), func(ctx context.Context, ends []cdpclient.Point, finger bool) error {
+	return g.realInput(ctx, inputArgs{Targets: targets, SettleMs: settleMs(settle)}, func(ctx context.Context, ends []cdpclient.Point, finger bool) error {
 		var path []cdpclient.Point
 		for step := range dragSteps + 1 {
 			along := float64(step) / dragSteps
@@ -86,12 +115,13 @@ func (g *Game) Drag(ctx context.Context, from, to string, settle Settle) (Effect
 	})
 }
 
-func parsePlace(place string) (any, error) {
+func parsePlace(place string) (inputTarget, error) {
 	match := regexp.MustCompile(`^(-?\d+(?:\.\d+)?), ?(-?\d+(?:\.\d+)?)$`).FindStringSubmatch(place)
 	if match == nil {
-		return ParseNode(place)
+		sel, err := ParseNode(place)
+		return inputTarget{Sel: &sel}, err
 	}
 	x, _ := strconv.ParseFloat(match[1], 64) // the pattern admits numbers only
 	y, _ := strconv.ParseFloat(match[2], 64)
-	return cdpclient.Point{X: x, Y: y}, nil
+	return inputTarget{Point: &cdpclient.Point{X: x, Y: y}}, nil
 }

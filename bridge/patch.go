@@ -8,6 +8,8 @@ import (
 
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 	"github.com/copse-debug/copse-debug/selector"
 )
 
@@ -26,6 +28,23 @@ func (h Hooks) Check() error {
 	return nil
 }
 
+type unpatchArgs struct {
+	// Sel is nil for all patches.
+	Sel *selector.Selector `json:"sel,omitzero"`
+}
+
+type patchTarget struct {
+	// Stored says that the game may hold the method as a callback, so that the heap has to be searched.
+	Stored bool `json:"stored"`
+}
+
+var (
+	pageCheckPatch   = pagecall.Declare[selArgs, patchTarget]("checkPatch")
+	pagePatch        = pagecall.Declare[selArgs, Value]("patch")
+	pageCheckUnpatch = pagecall.Declare[unpatchArgs, patchTarget]("checkUnpatch")
+	pageUnpatch      = pagecall.Declare[unpatchArgs, List[string]]("unpatch")
+)
+
 // Patch runs hooks around a method of an instance, of a class, or of a global such as Math.random.
 // The patch lasts until ClearPatches, a reload, or the end of this connection.
 func (g *Game) Patch(ctx context.Context, sel string, hooks Hooks) (patched Value, err error) {
@@ -37,29 +56,87 @@ func (g *Game) Patch(ctx context.Context, sel string, hooks Hooks) (patched Valu
 	err = g.onSelector(ctx, func(agent *Agent) error {
 		group := g.NewGroup()
 		defer agent.Release(group)
-		var functions []runtime.CallArgument
+		var objects []runtime.CallArgument
 		for _, source := range []string{hooks.Before, hooks.After, hooks.Replace} {
-			var compiled runtime.RemoteObject
-			if source != "" {
-				var err error
-				if compiled, err = agent.Evaluate(ctx, runtime.NewEvaluateArgs("("+source+"\n)").SetObjectGroup(group).SetThrowOnSideEffect(true)); err != nil || compiled.Type != "function" {
-					return fault.New(fault.BadExpression, "the hook %q is not a function such as (args, self) => …", source)
-				}
+			maker, err := agent.compileHook(ctx, group, source)
+			if err != nil {
+				return err
 			}
-			functions = append(functions, cdpclient.Argument(compiled))
+			objects = append(objects, cdpclient.Argument(maker))
 		}
-		return agent.Read(ctx, "patch", Args{"sel": parsed}, &patched, functions...)
+		target, err := pageCheckPatch.Read(ctx, agent, selArgs{parsed})
+		if err != nil {
+			return err
+		}
+		heap, err := agent.heapFor(ctx, group, target)
+		if err == nil {
+			patched, err = pagePatch.Read(ctx, agent, selArgs{parsed}, append(objects, heap...)...)
+		}
+		return err
 	})
 	return patched, err
 }
 
+// compileHook gives a function that makes the hook, given one that its loops are to call.
+func (a *Agent) compileHook(ctx context.Context, group, source string) (maker runtime.RemoteObject, err error) {
+	if source == "" {
+		return maker, nil
+	}
+	enclosed := "(" + source + "\n)"
+	hook, err := a.Evaluate(ctx, runtime.NewEvaluateArgs("typeof "+enclosed).SetThrowOnSideEffect(true).SetTimeout(hookCompileMs))
+	if err != nil || cdpclient.Describe(hook) != "function" {
+		return maker, fault.New(fault.BadExpression, "the hook %q is not a function such as (args, self) => …", source)
+	}
+	return a.Evaluate(ctx, runtime.NewEvaluateArgs("__copse_tick=>"+syntax.CallInLoops(enclosed, "__copse_tick()")).SetObjectGroup(group))
+}
+
+// hookCompileMs ends an expression that loops instead of giving a function.
+const hookCompileMs = 1000
+
+// heapFor gives every object of the document, and the console's getEventListeners, if the target calls for them.
+// Page code cannot get at either, and a game's event bus is usually in a module's private variable.
+func (a *Agent) heapFor(ctx context.Context, group string, target patchTarget) ([]runtime.CallArgument, error) {
+	if !target.Stored {
+		return nil, nil
+	}
+	var found []runtime.CallArgument
+	for _, code := range []string{"({}).constructor.prototype", "getEventListeners"} {
+		object, err := a.Evaluate(ctx, runtime.NewEvaluateArgs(code+callScript).SetObjectGroup(group).SetIncludeCommandLineAPI(true))
+		if err != nil {
+			return nil, asOurs(err)
+		}
+		found = append(found, cdpclient.Argument(object))
+	}
+	var reply runtime.QueryObjectsReply
+	err := a.Session.Call(ctx, "Runtime.queryObjects", map[string]any{"prototypeObjectId": found[0].ObjectID, "objectGroup": group}, &reply)
+	found[0] = cdpclient.Argument(reply.Objects)
+	return found, err
+}
+
 // ClearPatches takes out this connection's patch on a method or, with an empty sel, all of them. It lists those that it took out.
 func (g *Game) ClearPatches(ctx context.Context, sel string) (cleared List[string], err error) {
+	var args unpatchArgs
 	if sel != "" {
-		return readAt[List[string]](ctx, g, "unpatch", selector.ParseMember, sel, nil)
-	}
-	if !g.IsLeased() {
+		parsed, err := selector.ParseMember(sel)
+		if err != nil {
+			return cleared, err
+		}
+		args.Sel = &parsed
+	} else if !g.IsLeased() {
 		return cleared, nil
 	}
-	return readScene[List[string]](ctx, g, "unpatch", nil)
+	err = g.onSelector(ctx, func(agent *Agent) error {
+		group := g.NewGroup()
+		defer agent.Release(group)
+		target, err := pageCheckUnpatch.Read(ctx, agent, args)
+		if err != nil {
+			return err
+		}
+		heap, err := agent.heapFor(ctx, group, target)
+		if err == nil {
+			cleared, err = pageUnpatch.Read(ctx, agent, args, heap...)
+		}
+		return err
+	})
+	return cleared, err
 }

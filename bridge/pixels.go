@@ -12,6 +12,7 @@ import (
 
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 )
 
 type bounds struct {
@@ -20,9 +21,15 @@ type bounds struct {
 	Why     string            `json:"why"`
 }
 
+var (
+	pageBoundsOf = pagecall.Declare[selArgs, bounds]("boundsOf")
+	pageConceal  = pagecall.Declare[selArgs, pagecall.None]("conceal")
+	pageReveal   = pagecall.Declare[pagecall.None, pagecall.None]("reveal")
+)
+
 // boundsInTab is where a node is in the tab's viewport.
 func (g *Game) boundsInTab(ctx context.Context, ref string) (bounds, error) {
-	box, err := readAt[bounds](ctx, g, "boundsOf", ParseNode, ref, nil)
+	box, err := readAt(ctx, g, pageBoundsOf, ParseNode, ref, onlySel)
 	if err != nil || len(box.Corners) != 2 {
 		box.Corners = nil
 		return box, err
@@ -126,11 +133,16 @@ func (g *Game) addsToPicture(ctx context.Context, ref string, corners []cdpclien
 	if err != nil {
 		return false, err
 	}
-	defer agent.Tell("reveal")
+	defer pageReveal.Tell(agent)
 	sel, _ := ParseNode(ref) // it has been parsed before
 	var pictures [3]*image.RGBA
-	for i, method := range []string{"reveal", "conceal", "reveal"} {
-		if err = agent.Read(ctx, method, Args{"sel": sel}, nil); err == nil {
+	for i, concealed := range []bool{false, true, false} {
+		if concealed {
+			_, err = pageConceal.Read(ctx, agent, selArgs{sel})
+		} else {
+			_, err = pageReveal.Read(ctx, agent, pagecall.None{})
+		}
+		if err == nil {
 			err = g.NextFrame(ctx)
 		}
 		if err == nil {

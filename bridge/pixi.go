@@ -71,39 +71,3 @@ func boundEventSystem(ctx context.Context, document *cdpclient.Context, listener
 	}
 	return nil, nil
 }
-
-// mayBePixi reports whether a document is worth searching for PixiJS under an engine choice.
-func (s sighting) mayBePixi(engine string) bool {
-	return engine == "pixi" || engine != "cocos" && !s.Cocos
-}
-
-// hasPixi reports whether a document runs PixiJS 8. It installs nothing.
-func hasPixi(ctx context.Context, document *cdpclient.Context) (found bool, err error) {
-	err = withPixi(ctx, document, func([]runtime.CallArgument) error {
-		found = true
-		return nil
-	})
-	return found, err
-}
-
-// adoptPixi hands a document's PixiJS renderers to its agent, which cannot find them by itself.
-func (g *Game) adoptPixi(ctx context.Context, document *cdpclient.Context) (found bool, err error) {
-	err = withPixi(ctx, document, func(systems []runtime.CallArgument) error {
-		agent, err := g.Agent(ctx, document)
-		if found = err == nil; found {
-			err = agent.Read(ctx, "adoptPixi", nil, nil, systems...)
-		}
-		return err
-	})
-	return found, err
-}
-
-// seekPixi lets breakpoints bind in a PixiJS game that no operation has looked for yet.
-func (g *Game) seekPixi() {
-	if g.engine == "cocos" || g.located() != nil {
-		return
-	}
-	ctx, cancel := context.WithTimeout(g.Tab.Life(), renewInterval)
-	defer cancel()
-	_, _, _, _ = g.Locate(ctx) // it is tried again with each renewal of the lease
-}

@@ -7,11 +7,23 @@ import (
 	"github.com/chromedp/cdproto/overlay"
 
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
+)
+
+type searchArgs struct {
+	Query string `json:"query"`
+	Limit int    `json:"limit"`
+}
+
+var (
+	pageSearch     = pagecall.Declare[searchArgs, List[Member]]("search")
+	pagePick       = pagecall.Declare[pagecall.None, Value]("pick")
+	pageCancelPick = pagecall.Declare[pagecall.None, pagecall.None]("cancelPick")
 )
 
 // Search finds nodes, components and methods by a few letters of their names, the best first.
 func (g *Game) Search(ctx context.Context, query string, limit int) (List[Member], error) {
-	return readScene[List[Member]](ctx, g, "search", Args{"query": query, "limit": limit})
+	return readScene(ctx, g, pageSearch, searchArgs{query, limit})
 }
 
 // Outline has the browser draw a node's box over the page, until the next call or the end of the connection. An empty ref removes it.
@@ -39,9 +51,10 @@ func (g *Game) Outline(ctx context.Context, ref string) (Value, error) {
 // PickNode waits for a person to click in the game, and names the node there. The game does not get that click.
 func (g *Game) PickNode(ctx context.Context) (picked Value, err error) {
 	g.KeepLease()
-	err = g.onScene(ctx, func(agent *Agent) error {
-		defer agent.Tell("cancelPick")
-		return agent.Await(ctx, "pick", nil, &picked)
+	err = g.onScene(ctx, func(agent *Agent) (err error) {
+		defer pageCancelPick.Tell(agent)
+		picked, err = pagePick.Await(ctx, agent, pagecall.None{})
+		return err
 	})
 	if fault.Is(err, fault.Timeout) {
 		err = fault.New(fault.Timeout, "nobody clicked in the game in time")

@@ -3,22 +3,57 @@ package bridge
 import (
 	"context"
 	"encoding/json"
-	"maps"
 
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 	"github.com/copse-debug/copse-debug/selector"
 )
 
-// Args are the arguments of a call into the page.
-type Args map[string]any
-
-func (a Args) with(key string, value any) Args {
-	all := Args{key: value}
-	maps.Copy(all, a)
-	return all
+type selArgs struct {
+	Sel selector.Selector `json:"sel"`
 }
+
+func onlySel(sel selector.Selector) selArgs { return selArgs{sel} }
+
+type childrenArgs struct {
+	// Sel is nil for the scene.
+	Sel    *selector.Selector `json:"sel,omitzero"`
+	Offset int                `json:"offset"`
+	Limit  int                `json:"limit"`
+}
+
+type membersArgs struct {
+	Sel selector.Selector `json:"sel"`
+	All bool              `json:"all"`
+}
+
+type diffArgs struct {
+	Before []Node `json:"before"`
+	After  []Node `json:"after"`
+}
+
+type handlerArgs struct {
+	Sel   selector.Selector `json:"sel"`
+	Index int               `json:"index"`
+}
+
+var (
+	pageSnapshot    = pagecall.Declare[SnapshotOptions, List[Node]]("snapshot")
+	pageChildren    = pagecall.Declare[childrenArgs, List[Node]]("children")
+	pageInteractive = pagecall.Declare[pagecall.None, List[Button]]("interactive")
+	pageScan        = pagecall.Declare[pagecall.None, Scan]("scan")
+	pageFind        = pagecall.Declare[Query, List[Node]]("find")
+	pageMembers     = pagecall.Declare[membersArgs, List[Member]]("members")
+	pageGet         = pagecall.Declare[selArgs, Value]("get")
+	pageNode        = pagecall.Declare[selArgs, NodeState]("node")
+	pageReachable   = pagecall.Declare[selArgs, Reach]("reachable")
+	pageDiff        = pagecall.Declare[diffArgs, Changes]("diff")
+	pageListeners   = pagecall.Declare[selArgs, json.RawMessage]("listeners")
+	pageHandler     = pagecall.DeclareObject[handlerArgs]("handler")
+)
 
 // ParseNode reads a selector that must name a node.
 func ParseNode(ref string) (selector.Selector, error) {
@@ -31,16 +66,23 @@ func ParseNode(ref string) (selector.Selector, error) {
 	return parsed, err
 }
 
-func readScene[T any](ctx context.Context, g *Game, method string, args any) (result T, err error) {
-	err = g.onScene(ctx, func(agent *Agent) error { return agent.Read(ctx, method, args, &result) })
+func readScene[In, Out any](ctx context.Context, g *Game, method pagecall.Method[In, Out], args In) (result Out, err error) {
+	err = g.onScene(ctx, func(agent *Agent) (err error) {
+		result, err = method.Read(ctx, agent, args)
+		return err
+	})
 	return result, err
 }
 
-func readAt[T any](ctx context.Context, g *Game, method string, parse func(string) (selector.Selector, error), sel string, args Args) (result T, err error) {
+func readAt[In, Out any](ctx context.Context, g *Game, method pagecall.Method[In, Out], parse func(string) (selector.Selector, error), sel string, args func(selector.Selector) In) (result Out, err error) {
 	parsed, err := parse(sel)
-	if err == nil {
-		err = g.onSelector(ctx, func(agent *Agent) error { return agent.Read(ctx, method, args.with("sel", parsed), &result) })
+	if err != nil {
+		return result, err
 	}
+	err = g.onSelector(ctx, func(agent *Agent) (err error) {
+		result, err = method.Read(ctx, agent, args(parsed))
+		return err
+	})
 	return result, err
 }
 
@@ -53,7 +95,7 @@ type SnapshotOptions struct {
 
 // Snapshot lists the scene's nodes in drawing order.
 func (g *Game) Snapshot(ctx context.Context, options SnapshotOptions) (List[Node], error) {
-	return readScene[List[Node]](ctx, g, "snapshot", options)
+	return readScene(ctx, g, pageSnapshot, options)
 }
 
 // EncodedNodes is a List[Node] whose items are still JSON.
@@ -63,25 +105,26 @@ type EncodedNodes struct {
 
 // SnapshotEncoded is Snapshot for a caller that only passes the nodes on, which saves a third of the time.
 func (g *Game) SnapshotEncoded(ctx context.Context, options SnapshotOptions) (EncodedNodes, error) {
-	return readScene[EncodedNodes](ctx, g, "snapshot", options)
+	return readScene(ctx, g, pagecall.Declare[SnapshotOptions, EncodedNodes](pageSnapshot.Name()), options)
 }
 
 // Children lists up to limit children of a node, from offset on. An empty ref is the scene.
 func (g *Game) Children(ctx context.Context, ref string, offset, limit int) (List[Node], error) {
-	page := Args{"offset": offset, "limit": limit}
 	if ref == "" {
-		return readScene[List[Node]](ctx, g, "children", page)
+		return readScene(ctx, g, pageChildren, childrenArgs{nil, offset, limit})
 	}
-	return readAt[List[Node]](ctx, g, "children", ParseNode, ref, page)
+	return readAt(ctx, g, pageChildren, ParseNode, ref, func(sel selector.Selector) childrenArgs { return childrenArgs{&sel, offset, limit} })
 }
 
 // Interactive lists the active buttons.
 func (g *Game) Interactive(ctx context.Context) (List[Button], error) {
-	return readScene[List[Button]](ctx, g, "interactive", nil)
+	return readScene(ctx, g, pageInteractive, pagecall.None{})
 }
 
 // Scan counts the scene, and lists its first buttons and labels.
-func (g *Game) Scan(ctx context.Context) (Scan, error) { return readScene[Scan](ctx, g, "scan", nil) }
+func (g *Game) Scan(ctx context.Context) (Scan, error) {
+	return readScene(ctx, g, pageScan, pagecall.None{})
+}
 
 // Query matches parts of names, whatever their case. All that are given must match.
 type Query struct {
@@ -92,32 +135,32 @@ type Query struct {
 
 // FindNodes lists the nodes that match, inactive ones too.
 func (g *Game) FindNodes(ctx context.Context, query Query) (List[Node], error) {
-	return readScene[List[Node]](ctx, g, "find", query)
+	return readScene(ctx, g, pageFind, query)
 }
 
 // Members lists a node's components, or an object's members. all adds those of the engine's base classes.
 func (g *Game) Members(ctx context.Context, sel string, all bool) (List[Member], error) {
-	return readAt[List[Member]](ctx, g, "members", selector.Parse, sel, Args{"all": all})
+	return readAt(ctx, g, pageMembers, selector.Parse, sel, func(sel selector.Selector) membersArgs { return membersArgs{sel, all} })
 }
 
 // Get reads a member.
 func (g *Game) Get(ctx context.Context, sel string) (Value, error) {
-	return readAt[Value](ctx, g, "get", selector.ParseMember, sel, nil)
+	return readAt(ctx, g, pageGet, selector.ParseMember, sel, onlySel)
 }
 
 // Node reads where and how a node is shown.
 func (g *Game) Node(ctx context.Context, ref string) (NodeState, error) {
-	return readAt[NodeState](ctx, g, "node", ParseNode, ref, nil)
+	return readAt(ctx, g, pageNode, ParseNode, ref, onlySel)
 }
 
 // Reachable says whether a real touch at a node's centre would reach it.
 func (g *Game) Reachable(ctx context.Context, ref string) (Reach, error) {
-	return readAt[Reach](ctx, g, "reachable", ParseNode, ref, nil)
+	return readAt(ctx, g, pageReachable, ParseNode, ref, onlySel)
 }
 
 // Diff compares two snapshots by ref.
 func (g *Game) Diff(ctx context.Context, before, after []Node) (Changes, error) {
-	return readScene[Changes](ctx, g, "diff", Args{"before": before, "after": after})
+	return readScene(ctx, g, pageDiff, diffArgs{before, after})
 }
 
 // Listeners reads the game's handlers on a node into list, and returns their functions in an object group.
@@ -128,11 +171,16 @@ func (g *Game) Listeners(ctx context.Context, ref, group string, list any) (agen
 	}
 	err = g.onSelector(ctx, func(found *Agent) error {
 		agent = found
-		return agent.Read(ctx, "listeners", Args{"sel": sel}, list)
+		listed, err := pageListeners.Read(ctx, agent, selArgs{sel})
+		if err != nil {
+			return err
+		}
+		return jsonx.Unmarshal(listed, list)
 	})
 	for err == nil {
 		var object runtime.RemoteObject
-		if object, err = agent.Object(ctx, group, "handler", Args{"sel": sel, "index": len(functions)}); object.ObjectID == nil {
+		object, err = pageHandler.Get(ctx, agent, group, handlerArgs{sel, len(functions)})
+		if object.ObjectID == nil {
 			break
 		}
 		functions = append(functions, object)

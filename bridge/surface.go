@@ -7,25 +7,9 @@ import (
 	"strings"
 
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 	"github.com/copse-debug/copse-debug/selector"
 )
-
-// Capabilities say what can be asked of an engine's games.
-type Capabilities struct {
-	Engine string `json:"engine"`
-	// ClickSurface: clicks are wired in an editor, and can be listed.
-	ClickSurface bool `json:"clickSurface"`
-	// StableRefs: refs are names that the game's authors gave, and not ones derived from fields and texts.
-	StableRefs     bool `json:"stableRefs"`
-	Reachability   bool `json:"reachability"`
-	VisualManifest bool `json:"visualManifest"`
-}
-
-// CapabilitiesOf an engine, "cocos" or "pixi". Any other has none.
-func CapabilitiesOf(engine string) Capabilities {
-	isCocos, isKnown := engine == "cocos", engine == "cocos" || engine == "pixi"
-	return Capabilities{engine, isCocos, isCocos, isKnown, isKnown}
-}
 
 // Internals says which parts of the engine the product can read.
 type Internals struct {
@@ -34,9 +18,11 @@ type Internals struct {
 	Internals map[string]bool `json:"internals"`
 }
 
+var pageProbe = pagecall.Declare[pagecall.None, Internals]("probe")
+
 // ProbeInternals checks the engine against what the product relies on.
 func (g *Game) ProbeInternals(ctx context.Context) (Internals, error) {
-	return readScene[Internals](ctx, g, "probe", nil)
+	return readScene(ctx, g, pageProbe, pagecall.None{})
 }
 
 // Capabilities are those of the game's engine.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 	"github.com/copse-debug/copse-debug/selector"
 )
 
@@ -17,27 +18,44 @@ type Wanted struct {
 	Gone   bool            `json:"gone,omitzero" help:"wait for the opposite: absent, inactive, hidden, or another value"`
 }
 
+type holdsArgs struct {
+	Sel selector.Selector `json:"sel"`
+	Wanted
+}
+
+type holding struct {
+	Value
+	Holds bool   `json:"holds"`
+	State string `json:"state"`
+}
+
+type sampleArgs struct {
+	Sels []selector.Selector `json:"sels"`
+}
+
+type sampled struct {
+	Values []json.RawMessage `json:"values"`
+}
+
+var (
+	pageHolds     = pagecall.Declare[holdsArgs, holding]("holds")
+	pageSample    = pagecall.Declare[sampleArgs, sampled]("sample")
+	pageNextFrame = pagecall.Declare[pagecall.None, pagecall.None]("nextFrame")
+)
+
 // WaitFor waits for a node or a value, through scene changes and reloads.
 func (g *Game) WaitFor(ctx context.Context, sel string, wanted Wanted) (Value, error) {
 	parsed, err := selector.ParseMember(sel)
 	if err != nil {
 		return Value{}, err
 	}
-	args := Args{"sel": parsed, "gone": wanted.Gone}
-	if wanted.Equals != nil {
-		if args["equals"] = wanted.Equals; len(parsed.Member) < 2 {
-			return Value{}, fault.New(fault.BadSelector, "--equals needs a member, as in %s:Label.string", sel)
-		}
+	if wanted.Equals != nil && len(parsed.Member) < 2 {
+		return Value{}, fault.New(fault.BadSelector, "--equals needs a member, as in %s:Label.string", sel)
 	}
 	defer g.stopWaitingForBoot()
-	var now struct {
-		Value
-		Holds bool   `json:"holds"`
-		State string `json:"state"`
-	}
+	var now holding
 	err = g.retry(ctx, func() (again bool, err error) {
-		now.Value = Value{}
-		err = g.onScene(ctx, func(agent *Agent) error { return agent.Read(ctx, "holds", args, &now) })
+		now, err = readScene(ctx, g, pageHolds, holdsArgs{parsed, wanted})
 		switch {
 		case IsMiss(err) || fault.Is(err, fault.NoMember, fault.Interrupted):
 			return true, fault.New(fault.Timeout, "%s did not come: %v", sel, err).Suggest(fault.From(err).Suggestions...)
@@ -107,7 +125,8 @@ func (g *Game) Watch(ctx context.Context, options WatchOptions) (Timeline, error
 			}
 		}
 		if len(moment.Changes) > 0 {
-			if timeline.Truncated = len(timeline.Items) == maxMoments; !timeline.Truncated {
+			timeline.Truncated = len(timeline.Items) == maxMoments
+			if !timeline.Truncated {
 				timeline.Items = append(timeline.Items, moment)
 			}
 		}
@@ -127,13 +146,14 @@ func (g *Game) Watch(ctx context.Context, options WatchOptions) (Timeline, error
 
 // NextFrame waits until the game has run a frame, or it is clear that it will not.
 func (g *Game) NextFrame(ctx context.Context) error {
-	return g.onScene(ctx, func(agent *Agent) error { return agent.Await(ctx, "nextFrame", nil, nil) })
+	return g.onScene(ctx, func(agent *Agent) error {
+		_, err := pageNextFrame.Await(ctx, agent, pagecall.None{})
+		return err
+	})
 }
 
 func (g *Game) sample(ctx context.Context, sels []selector.Selector, options WatchOptions) (values map[string]json.RawMessage, done bool, err error) {
-	read, err := readScene[struct {
-		Values []json.RawMessage `json:"values"`
-	}](ctx, g, "sample", Args{"sels": sels})
+	read, err := readScene(ctx, g, pageSample, sampleArgs{sels})
 	if err != nil {
 		return nil, false, err
 	}
@@ -144,7 +164,7 @@ func (g *Game) sample(ctx context.Context, sels []selector.Selector, options Wat
 	evaluate := func(expression string) (json.RawMessage, error) {
 		value, err := g.Eval(ctx, expression)
 		if fault.Is(err, fault.Threw) {
-			return jsonx.Must(Args{"$type": "Error", "text": err.Error()}), nil
+			return jsonx.Must(map[string]string{"$type": "Error", "text": err.Error()}), nil
 		}
 		return value.Value, err
 	}

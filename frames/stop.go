@@ -13,14 +13,12 @@ import (
 
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // Page is the product's code in one document, which knows nodes and components.
-type Page interface {
-	Read(ctx context.Context, method string, args, result any, objects ...runtime.CallArgument) error
-	Object(ctx context.Context, group, method string, args any, objects ...runtime.CallArgument) (runtime.RemoteObject, error)
-}
+type Page = pagecall.Agent
 
 // Pages finds the Page of a document.
 type Pages func(context.Context, *cdpclient.Context) (Page, error)
@@ -111,6 +109,20 @@ type self struct {
 	Class string `json:"class"`
 }
 
+type framesArgs struct {
+	Prefix string `json:"prefix"`
+	// Selves counts the objects that are a frame's this. The scopes follow them, and then the this of the scopes' frame.
+	Selves int `json:"selves"`
+}
+
+type described struct {
+	Selves []self       `json:"selves"`
+	Scopes [][]Variable `json:"scopes"`
+	This   *Variable    `json:"self"`
+}
+
+var pageFrames = pagecall.Declare[framesArgs, described]("frames")
+
 // scopeOf is nil where the engine's code has no other names.
 func scopeOf(ctx context.Context, call Call) *syntax.Scope {
 	if call.Code == nil {
@@ -139,7 +151,8 @@ func (c Call) Translate(ctx context.Context, expression string) string {
 // localScopes counts the scopes, from the innermost, that the source sees as the function's own.
 func localScopes(call Call) (count int) {
 	for count < len(call.ScopeChain) && slices.Contains([]string{"block", "catch", "local", "with", "eval"}, call.ScopeChain[count].Type) {
-		if count++; call.ScopeChain[count-1].Type == "local" {
+		count++
+		if call.ScopeChain[count-1].Type == "local" {
 			break
 		}
 	}
@@ -182,12 +195,8 @@ func (s *Stop) describe(ctx context.Context, i int, withSelves bool) (selves []s
 		objects = append(objects, cdpclient.Argument(each.Object))
 	}
 	objects = append(objects, cdpclient.Argument(this))
-	var reply struct {
-		Selves []self       `json:"selves"`
-		Scopes [][]Variable `json:"scopes"`
-		This   *Variable    `json:"self"`
-	}
-	if err := page.Read(ctx, "frames", map[string]any{"prefix": prefix, "selves": len(owners)}, &reply, objects...); err != nil {
+	reply, err := pageFrames.Read(ctx, page, framesArgs{prefix, len(owners)}, objects...)
+	if err != nil {
 		return selves, nil, err
 	}
 	for n, owner := range owners {
@@ -267,10 +276,7 @@ func (s *Stop) variablesOf(ctx context.Context, call Call, scopes ...runtime.Rem
 	for _, scope := range scopes {
 		objects = append(objects, cdpclient.Argument(scope))
 	}
-	var reply struct {
-		Scopes [][]Variable `json:"scopes"`
-	}
-	err = page.Read(ctx, "frames", map[string]any{"prefix": prefix, "selves": 0}, &reply, append(objects, runtime.CallArgument{})...)
+	reply, err := pageFrames.Read(ctx, page, framesArgs{Prefix: prefix}, append(objects, runtime.CallArgument{})...)
 	slices.Reverse(reply.Scopes)
 	return visible(reply.Scopes, nil), err
 }
@@ -312,15 +318,15 @@ func (s *Stop) Closure(ctx context.Context, i int) ([]Variable, error) {
 	return all, nil
 }
 
-// evalLimit ends an expression that loops forever, which would leave no way to resume.
-const evalLimit = 10_000
-
-// Run evaluates generated code in the call's frame.
+// Run evaluates generated code in the call's frame. V8 ends it at ctx's deadline, even if this process is gone by then.
 func (c Call) Run(ctx context.Context, code string) (runtime.RemoteObject, error) {
-	args := debugger.NewEvaluateOnCallFrameArgs(c.CallFrameID, code).SetObjectGroup(pauseGroup).SetSilent(true).SetTimeout(evalLimit)
+	if ctx.Err() != nil {
+		return runtime.RemoteObject{}, context.Cause(ctx)
+	}
+	args := debugger.NewEvaluateOnCallFrameArgs(c.CallFrameID, code).SetObjectGroup(pauseGroup).SetSilent(true).SetTimeout(cdpclient.TimeLimit(ctx))
 	reply, err := c.Script.Context.Session.Debugger.EvaluateOnCallFrame(ctx, args)
 	if err != nil {
-		return runtime.RemoteObject{}, cdpclient.Explain(ctx, err)
+		return runtime.RemoteObject{}, cdpclient.ExplainLimit(ctx, cdpclient.Explain(ctx, err))
 	}
 	return reply.Result, cdpclient.Thrown(reply.ExceptionDetails)
 }

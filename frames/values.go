@@ -12,6 +12,8 @@ import (
 
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // Variable is a named value of a pause.
@@ -36,19 +38,46 @@ type Expansion struct {
 	Truncated bool            `json:"truncated,omitzero"`
 }
 
+type valueArgs struct {
+	Prefix string `json:"prefix"`
+}
+
+type heldArgs struct {
+	Prefix string `json:"prefix"`
+	Index  int    `json:"index"`
+}
+
+type inspectArgs struct {
+	heldArgs
+	Offset int `json:"offset"`
+	Limit  int `json:"limit"`
+	// Hidden names the objects that are passed along.
+	Hidden []string `json:"hidden"`
+}
+
+var (
+	pageValue   = pagecall.Declare[valueArgs, Variable]("value")
+	pageHeld    = pagecall.DeclareObject[heldArgs]("held")
+	pageInspect = pagecall.Declare[inspectArgs, Expansion]("inspect")
+)
+
+// The page's "value" takes an outcome out of these boxes.
+const (
+	boxReturned = "(v=>({__copse_outcome:[v,false]}))"
+	boxThrew    = "(e=>({__copse_outcome:[e,true]}))"
+)
+
 // Eval evaluates an expression, written with the source's names, in frame i.
 func (s *Stop) Eval(ctx context.Context, i int, expression string) (Variable, error) {
 	call, err := s.Call(i)
 	if err != nil {
 		return Variable{}, err
 	}
-	if trimmed := strings.TrimSpace(expression); strings.HasPrefix(trimmed, "{") && strings.HasSuffix(trimmed, "}") {
-		expression = "(" + trimmed + ")" // an object, as in the console, and not a block
-	}
+	expression = syntax.AsConsoleInput(expression)
 	if strings.ContainsAny(expression, "=(") || strings.Contains(expression, "++") || strings.Contains(expression, "--") {
 		s.assigned.Store(true)
 	}
-	result, err := call.Run(ctx, call.Translate(ctx, expression))
+	result, err := call.Run(ctx, syntax.CaptureOutcome(call.Translate(ctx, expression), boxReturned, boxThrew))
 	if fault.Is(err, fault.Threw) && strings.HasPrefix(err.Error(), "SyntaxError") && CheckExpression(expression) != nil {
 		err = CheckExpression(expression)
 	}
@@ -62,12 +91,12 @@ func (s *Stop) Eval(ctx context.Context, i int, expression string) (Variable, er
 func (s *Stop) Value(ctx context.Context, call Call, object runtime.RemoteObject) (value Variable, err error) {
 	page, prefix, err := s.page(ctx, call)
 	if err == nil {
-		err = page.Read(ctx, "value", map[string]string{"prefix": prefix}, &value, cdpclient.Argument(object))
+		value, err = pageValue.Read(ctx, page, valueArgs{prefix}, cdpclient.Argument(object))
 	}
 	return value, err
 }
 
-// ValueOf describes a value at a halt that is no pause, so without a handle.
+// ValueOf describes a value at a stop that users are not shown, so without a handle.
 func ValueOf(ctx context.Context, pages Pages, call Call, object runtime.RemoteObject) (Variable, error) {
 	value, err := (&Stop{pages: pages, Calls: []Call{call}}).Value(ctx, call, object)
 	value.Handle = ""
@@ -116,20 +145,19 @@ func (s *Stop) Inspect(ctx context.Context, handle string, offset, limit int) (e
 	if err != nil {
 		return expansion, err
 	}
-	args := map[string]any{"prefix": handle[:cut], "index": index, "offset": max(offset, 0), "limit": limit}
-	object, err := page.Object(ctx, pauseGroup, "held", args)
+	held := heldArgs{handle[:cut], index}
+	object, err := pageHeld.Get(ctx, page, pauseGroup, held)
 	if err != nil {
-		return expansion, fault.New(fault.Stale, "the handle %q is not of this pause; run locals for fresh ones", handle)
+		return expansion, err
 	}
 	names, values := hiddenProperties(ctx, document.(*cdpclient.Context), object)
-	args["hidden"] = names
-	err = page.Read(ctx, "inspect", args, &expansion, values...)
-	return expansion, err
+	return pageInspect.Read(ctx, page, inspectArgs{held, max(offset, 0), limit, names}, values...)
 }
 
 // hiddenProperties are the #private fields and the internal slots, which page code cannot read.
+// V8 sends them only with all other properties, so the page withholds an object that is too large.
 func hiddenProperties(ctx context.Context, document *cdpclient.Context, object runtime.RemoteObject) (names []string, values []runtime.CallArgument) {
-	if object.ObjectID == nil || slices.Contains([]string{"array", "typedarray", "map", "set"}, value(object.Subtype)) {
+	if object.ObjectID == nil || slices.Contains([]string{"map", "set"}, value(object.Subtype)) {
 		return nil, nil
 	}
 	reply, err := document.Session.Runtime.GetProperties(ctx, runtime.NewGetPropertiesArgs(*object.ObjectID).SetOwnProperties(true).SetNonIndexedPropertiesOnly(true))

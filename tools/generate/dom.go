@@ -5,5 +5,5 @@ func init() { builders = append(builders, buildDOM) }
 func buildDOM(root string) (outputs, error) {
 	options := pageOptions()
 	options.EntryPoints, options.Outfile = []string{"internal/dom/page/index.ts"}, "internal/dom/bundle.js"
-	return bundle(root, options)
+	return bundleForPage(root, options)
 }

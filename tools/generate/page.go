@@ -24,7 +24,7 @@ func pageOptions() api.BuildOptions {
 func buildPage(root string) (outputs, error) {
 	options := pageOptions()
 	options.EntryPoints, options.Outdir = []string{"bridge/page/entries/agent.ts", "bridge/page/entries/fps.ts"}, "bridge/bundles"
-	files, err := bundle(root, options)
+	files, err := bundleForPage(root, options)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func buildPage(root string) (outputs, error) {
 	for _, variant := range []string{"full", "lite", "probe", "pixi"} {
 		options.EntryPoints = append(options.EntryPoints, "bridge/page/console/"+variant+".ts")
 	}
-	console, err := bundle(root, options)
+	console, err := bundleForPage(root, options)
 	maps.Copy(files, console)
 	return files, err
 }

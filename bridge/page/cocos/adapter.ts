@@ -186,12 +186,6 @@ function cocosEngine(cc: CC, makeTouchMap: TouchMapMaker): Engine<CocosNode> {
         !allTimers(cc).some(([timer]) => timer._callback === method)
       );
     },
-    swapCallbacks(from, to, self) {
-      for (const info of allCallbacks())
-        if (info.callback === from && (!self || info.target === self)) info.callback = to;
-      for (const [timer, target] of allTimers(cc))
-        if (timer._callback === from && (!self || target === self)) timer._callback = to;
-    },
     conceal(node) {
       const nodes = [node];
       walk(engine, node, (child) => nodes.push(child as CocosNode));

@@ -1,8 +1,9 @@
 // window.__copse: the scene operations for the DevTools console or Playwright. They take strings and answer at once.
 import { get, planCall, planPress } from '../core/act';
+import { failureOf } from '../core/answer';
 import { diff, SceneState } from '../core/changes';
 import type { Bag, Engine } from '../core/engine';
-import { Failure } from '../core/failure';
+import { Failure, GameError } from '../core/failure';
 import { parse } from '../core/parse';
 import { Refs } from '../core/refs';
 import {
@@ -14,15 +15,12 @@ import {
   snapshot,
   walkScene,
 } from '../core/scene';
-import { errorText, valueResult } from '../core/values';
+import { isPromise, valueResult } from '../core/values';
 
 export type Operation = (engine: Engine, ...args: never[]) => object;
 
 function answer(run: () => object): object {
-  const failed = (error: unknown) => {
-    const failure = error instanceof Failure ? error : new Failure('threw', errorText(error));
-    return { ok: false, ...failure.toJSON() };
-  };
+  const failed = (error: unknown) => ({ ok: false, ...failureOf(error).toJSON() });
   // The round trip drops what is undefined, as the command line's results do.
   const done = (result: object) => JSON.parse(JSON.stringify({ ok: true, ...result }));
   try {
@@ -80,7 +78,8 @@ export const basics: Record<string, Operation> = {
   call(engine, sel: string, ...args: unknown[]) {
     const { ref, run } = planCall(engine, parse(sel, true), args);
     const [value, result] = [run(), (settled: unknown) => ({ ref, ...valueResult(engine, settled) })];
-    return value instanceof Promise ? value.then(result) : result(value);
+    if (!isPromise(value)) return result(value);
+    return Promise.resolve(value).then(result, (error) => Promise.reject(new GameError(error)));
   },
   node: (engine, ref: string) => nodeState(engine, { sel: parse(ref) }),
   diff: (_, before: Snapshot, after: Snapshot) => diff({ before: itemsOf(before), after: itemsOf(after) }),

@@ -1,8 +1,7 @@
-import { detector, whenEngineBoots } from '../entries/engines';
+import { unaidedDetector } from '../entries/engines';
 import { basics, install } from './api';
 import { recordLogs } from './logs';
 import { reachability } from './reach';
 
-const detect = detector('pixi');
-whenEngineBoots('pixi', detect);
+const detect = unaidedDetector('pixi');
 install(detect, { ...basics, ...reachability }, { logs: recordLogs() });

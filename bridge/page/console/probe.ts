@@ -1,12 +1,11 @@
 // For timing a game's load: poll probe() until there is something to click.
 import type { Engine } from '../core/engine';
 import { interactive } from '../core/reach';
-import { detector, whenEngineBoots } from '../entries/engines';
+import { unaidedDetector } from '../entries/engines';
 import { install, press } from './api';
 import { reachability } from './reach';
 
-const detect = detector('auto');
-whenEngineBoots('pixi', detect);
+const detect = unaidedDetector('auto');
 
 const clickable = (engine: Engine) => interactive(engine).items.filter((item) => item.reachable === true);
 

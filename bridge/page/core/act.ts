@@ -1,6 +1,6 @@
 // Operations that run the game's code.
 import type { Drove, Engine, Handler, Point, SceneNode } from './engine';
-import { Failure, quote } from './failure';
+import { Failure, inGame, quote } from './failure';
 import { isShown, Refs } from './refs';
 import { findMember, findNode, findPlace, follow, functionAt, isObject, read, type Selector } from './resolve';
 import { errorText, valueResult } from './values';
@@ -8,7 +8,7 @@ import { errorText, valueResult } from './values';
 /** Collects the texts of uncaught errors until the function that it returns is called. */
 export function collectThrown(): () => string[] {
   const thrown: string[] = [];
-  const note = (event: ErrorEvent) => thrown.push(event.error === null ? event.message : errorText(event.error));
+  const note = (event: ErrorEvent) => thrown.push(errorText(event.error ?? event.message));
   window.addEventListener('error', note, true);
   return () => {
     window.removeEventListener('error', note, true);
@@ -86,7 +86,7 @@ export function planCall(engine: Engine, sel: Selector, args: unknown[]) {
         `${place.ref()} needs an instance; name its node, as in Canvas/Mgr:${place.ref()}`,
       );
     }
-    return { ref: place.ref(), run: () => method.apply(place.owner, args) };
+    return { ref: place.ref(), run: () => inGame(() => method.apply(place.owner, args)) };
   } catch (error) {
     throw missing(error);
   }
@@ -97,8 +97,10 @@ export function planSet(engine: Engine, sel: Selector, value: unknown) {
   const { owner, key } = place;
   const run = () => {
     if (owner instanceof Map && owner.has(key)) owner.set(key, value);
-    else if (!engine.input(owner, key, value) && !Reflect.set(owner, key, coerce(engine, place, value))) {
-      throw new Failure('unsupported', `${place.ref()} is read-only`);
+    else if (!inGame(() => engine.input(owner, key, value))) {
+      const coerced = coerce(engine, place, value);
+      if (!inGame(() => Reflect.set(owner, key, coerced)))
+        throw new Failure('unsupported', `${place.ref()} is read-only`);
     }
     return read(place);
   };

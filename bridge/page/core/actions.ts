@@ -1,11 +1,11 @@
 // Operations that run the game's code, with what they changed.
 import { collectThrown, planCall, planPress, planSet, wiringOf } from './act';
 import type { Engine, Point } from './engine';
-import { Failure } from './failure';
+import { Failure, GameError } from './failure';
 import { Reach } from './reach';
 import { findNode, type Selector } from './resolve';
 import { Aftermath } from './settle';
-import { errorText, valueResult } from './values';
+import { clip, errorText, isPromise, valueResult } from './values';
 
 export interface ActArgs {
   sel: Selector;
@@ -36,24 +36,29 @@ export async function press(engine: Engine, args: ActArgs & { force?: boolean; r
 function evaluate(engine: Engine, args: ActArgs, { ref, run }: { ref: string; run(): unknown }) {
   const aftermath = new Aftermath(engine, args.settleMs);
   const failed = (error: unknown) => {
-    if (error instanceof Failure) aftermath.now();
-    if (error instanceof Failure) throw error;
-    return { thrown: [errorText(error)], stack: error instanceof Error ? error.stack : undefined };
+    if (error instanceof GameError) {
+      const stack = error.thrown instanceof Error ? error.thrown.stack : undefined;
+      return { thrown: [errorText(error.thrown)], stack: typeof stack === 'string' ? clip(stack) : undefined };
+    }
+    aftermath.now();
+    throw error;
   };
   aftermath.proceed();
   let value: unknown;
   let outcome: object | undefined;
   try {
     value = run();
-    if (args.stopped || !(value instanceof Promise)) outcome = valueResult(engine, value);
+    if (args.stopped || !isPromise(value)) outcome = valueResult(engine, value);
   } catch (error) {
     outcome = failed(error);
   }
   if (args.stopped) return { ref, ...outcome, ...aftermath.now() };
   const finish = async (done: object, direct: boolean) => ({ ref, ...done, ...(await aftermath.settle(direct)) });
   if (outcome) return finish(outcome, true);
-  return (value as Promise<unknown>)
-    .then((resolved) => valueResult(engine, resolved), failed)
+  return Promise.resolve(value)
+    .catch((error) => Promise.reject(new GameError(error)))
+    .then((resolved) => valueResult(engine, resolved))
+    .catch(failed)
     .then((done) => finish(done, false));
 }
 
@@ -71,21 +76,21 @@ export class RealInput {
   /** Each target is a node or a point of the canvas. */
   begin(
     engine: Engine,
-    args: { targets?: (Selector | Point)[]; isPress?: boolean; force?: boolean; settleMs?: number },
+    args: { targets?: ({ sel: Selector } | { point: Point })[]; isPress?: boolean; force?: boolean; settleMs?: number },
   ) {
     const reach = new Reach(engine);
     const origin = engine.canvas()?.getBoundingClientRect() ?? { x: 0, y: 0 };
     let ref: string | undefined;
     const points = (args.targets ?? []).map((target): Point => {
-      if ('x' in target) {
-        const at = { x: origin.x + target.x, y: origin.y + target.y };
+      if ('point' in target) {
+        const at = { x: origin.x + target.point.x, y: origin.y + target.point.y };
         if (reach.isOnScreen(at)) return at;
         throw new Failure(
           'unreachable',
-          `${target.x},${target.y} is not on the visible canvas, which is counted in CSS pixels from its top left`,
+          `${target.point.x},${target.point.y} is not on the visible canvas, which is counted in CSS pixels from its top left`,
         );
       }
-      const node = findNode(engine, target, { pressable: true });
+      const node = findNode(engine, target.sel, { pressable: true });
       const at = reach.pointAt(node);
       ref ??= reach.refs.of(node);
       // A real click on something else would do what the user did not ask for.

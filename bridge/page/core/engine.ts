@@ -67,7 +67,7 @@ export interface WorkWatch {
 }
 
 export interface Engine<N extends SceneNode = SceneNode> {
-  readonly name: 'cocos' | 'pixi';
+  readonly name: string;
   readonly version: string;
   canvas(): HTMLCanvasElement | null;
   /** Whether the game listens for touches and not for the mouse. */
@@ -119,8 +119,6 @@ export interface Engine<N extends SceneNode = SceneNode> {
   onJoin(listener: (joined: object) => void): Undo;
   /** Whether the engine calls this method by name each frame, and holds no reference to it. */
   callsByName(key: PropertyKey, method: Fn): boolean;
-  /** Replaces a function wherever the engine holds it as a callback, for one target or for all. */
-  swapCallbacks?(from: Fn, to: Fn, self?: object): void;
   /** Keeps a node and its children from being drawn, without running the game's code. */
   conceal?(node: N): Undo;
   /** `caused` tells whether the code running now descends from the action. */

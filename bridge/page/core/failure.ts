@@ -11,6 +11,24 @@ export class Failure {
   }
 }
 
+/** What the game's code threw, as against a failure of ours. */
+export class GameError {
+  constructor(readonly thrown: unknown) {}
+
+  toString(): string {
+    return String(this.thrown);
+  }
+}
+
+/** Runs a getter, setter or method of the game's. */
+export function inGame<T>(run: () => T): T {
+  try {
+    return run();
+  } catch (error) {
+    throw new GameError(error);
+  }
+}
+
 /** The result, or the Failure in its place. */
 export function attempt<T>(run: () => T): T | Failure {
   try {

@@ -1,7 +1,7 @@
 import type { Engine } from './engine';
 import { unplanted } from './plant';
 import { componentName, memberSuffix } from './refs';
-import { findPlace, isObject, prototypesOf, read, type Selector } from './resolve';
+import { findPlace, isObject, ownNames, prototypesOf, read, type Selector } from './resolve';
 import { Values } from './values';
 
 export interface Member {
@@ -11,13 +11,13 @@ export interface Member {
   property: PropertyDescriptor;
 }
 
-/** An object's members with the game's first. No getter runs. */
-export function membersOf(engine: Engine | null, value: object): Member[] {
+/** An object's members with the game's first, and of each prototype at most `limit`. No getter runs. */
+export function membersOf(engine: Engine | null, value: object, limit?: number): Member[] {
   const found = new Map<string, Member>();
   for (const holder of prototypesOf(value)) {
     const inherited = holder !== value;
     const ofEngine = inherited && engine?.isEnginePrototype(holder) === true;
-    for (const key of Object.getOwnPropertyNames(holder)) {
+    for (const key of ownNames(holder).slice(0, limit)) {
       const property = unplanted(holder, key);
       if (!property || found.has(key) || (inherited && (key === 'constructor' || key.startsWith('__')))) continue;
       const kind = 'value' in property ? (typeof property.value === 'function' ? 'method' : 'field') : 'accessor';
@@ -52,7 +52,7 @@ export function members(engine: Engine, { sel, all }: { sel: Selector; all?: boo
     };
   }
   const values = new Values(engine);
-  const every = isObject(value) ? membersOf(engine, value) : [];
+  const every = isObject(value) ? membersOf(engine, value, 2 * MAX_MEMBERS) : [];
   const games = every.filter((member) => !member.engine);
   // On one of the engine's own classes, its public members are what the user came for.
   const listed = all ? every : games.length > 0 ? games : every.filter((member) => !member.key.startsWith('_'));

@@ -1,8 +1,7 @@
 // Changes to the game's objects. Each can be taken out again in any order, also when another client planted on top.
+import { LAYER } from './builtins';
 import type { Bag, Fn, Undo } from './engine';
 import { lookUp } from './resolve';
-
-const LAYER = Symbol.for('copse-debug.layer');
 
 interface Layer {
   removed: boolean;
@@ -17,6 +16,8 @@ function layerOf(property?: PropertyDescriptor): Layer | undefined {
   return typeof carrier === 'function' ? ((carrier as unknown as Bag)[LAYER] as Layer | undefined) : undefined;
 }
 
+export const isPlanted = (method: unknown): boolean => layerOf({ value: method }) !== undefined;
+
 /** The game's own property under whatever was planted on it. */
 export function unplanted(holder: object, key: PropertyKey): PropertyDescriptor | undefined {
   let property = Object.getOwnPropertyDescriptor(holder, key);
@@ -24,17 +25,22 @@ export function unplanted(holder: object, key: PropertyKey): PropertyDescriptor 
   return property;
 }
 
-/** Defines a property whose value or setter is a function of ours. */
+/** A sealed object takes a new value, but no other change. */
+const define = (holder: object, key: PropertyKey, property: PropertyDescriptor): boolean =>
+  Reflect.defineProperty(holder, key, property) ||
+  ('value' in property && Reflect.defineProperty(holder, key, { value: property.value }));
+
+/** Defines a property whose value or setter is a function of ours, if the object allows it. */
 export function plant(holder: object, key: PropertyKey, property: PropertyDescriptor, below: Layer['below']): Undo {
   const layer: Layer = { removed: false, below };
   Object.defineProperty(carrierOf(property), LAYER, { value: layer });
-  Object.defineProperty(holder, key, property);
+  define(holder, key, property);
   return () => {
     layer.removed = true;
     let top = Object.getOwnPropertyDescriptor(holder, key);
     if (!layerOf(top)?.removed) return;
     for (let gone = layerOf(top); gone?.removed; gone = layerOf(top)) top = gone.below();
-    if (top) Reflect.defineProperty(holder, key, top);
+    if (top) define(holder, key, top);
     else Reflect.deleteProperty(holder, key);
   };
 }
@@ -50,8 +56,7 @@ export function replaceMethod(
 ): Undo {
   const own = Object.getOwnPropertyDescriptor(holder, key);
   const original = (holder as Bag)[key];
-  if (typeof original !== 'function' || own?.configurable === false || (!own && !Object.isExtensible(holder)))
-    return () => {};
+  if (typeof original !== 'function') return () => {};
   let live = true;
   const value = make(original as Fn, () => live);
   const undo = plant(
@@ -81,6 +86,11 @@ export function wrap(
   );
 }
 
+/** An accessor takes writes even on a frozen object. One that has only accessors may just be sealed. */
+const seemsFrozen = (owner: object): boolean =>
+  Object.isFrozen(owner) &&
+  Object.keys(owner).some((key) => Object.getOwnPropertyDescriptor(owner, key)?.writable === false);
+
 /** Calls back after each assignment to a field or accessor, which otherwise behaves as before. */
 export function observe(owner: object, key: PropertyKey, assigned: (from: unknown, to: unknown) => void): Undo {
   const own = Object.getOwnPropertyDescriptor(owner, key);
@@ -102,7 +112,7 @@ export function observe(owner: object, key: PropertyKey, assigned: (from: unknow
     const from = get.call(this);
     if (accessor) accessor.set?.call(this, next);
     else if (this !== owner) Reflect.defineProperty(this, key, data(next));
-    else [value, isOwn] = [next, true];
+    else if (!seemsFrozen(owner)) [value, isOwn] = [next, true];
     if (live && this === owner) assigned(from, get.call(this));
   }
   const property = { get, set, configurable: true, enumerable: own?.enumerable ?? false };

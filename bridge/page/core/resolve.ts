@@ -1,5 +1,5 @@
 import type { Bag, Class, Engine, SceneNode } from './engine';
-import { Failure, nearest, quote } from './failure';
+import { Failure, inGame, nearest, quote } from './failure';
 import { componentName, memberSuffix, Refs, walk, wellFormed } from './refs';
 
 export interface Segment {
@@ -182,6 +182,15 @@ export function* prototypesOf(value: object): Generator<object> {
   }
 }
 
+const MAX_LISTED_INDEXES = 10_000;
+
+/** The names of an object's own properties. A long list's are left out: there would be a string for each index. */
+export function ownNames(value: object): string[] {
+  const isIndexed = Array.isArray(value) || ArrayBuffer.isView(value) || value instanceof String;
+  const isLong = isIndexed && !Object.hasOwn(value, 'constructor') && (value as unknown[]).length > MAX_LISTED_INDEXES;
+  return isLong ? [] : Object.getOwnPropertyNames(value);
+}
+
 /** A property, wherever on the prototype chain it is. */
 export function lookUp(value: object, key: PropertyKey): { holder: object; property: PropertyDescriptor } | undefined {
   for (const holder of prototypesOf(value)) {
@@ -204,7 +213,7 @@ export interface Place {
 
 export function read({ owner, key }: Pick<Place, 'owner' | 'key'>): unknown {
   if (key === undefined) return owner;
-  return owner instanceof Map && owner.has(key) ? owner.get(key) : (owner as Bag)[key];
+  return inGame(() => (owner instanceof Map && owner.has(key) ? owner.get(key) : (owner as Bag)[key]));
 }
 
 /** Follows members from an object. Every one of them must exist. */
@@ -220,7 +229,7 @@ export function follow(start: object, steps: Step[], startRef: () => string): Pl
     } else if (!(key in owner) && !(owner instanceof Map && owner.has(key))) {
       const state = value === null || value === undefined ? `is ${value}, so it ` : '';
       throw new Failure('no-member', `${ref()} ${state}has no member ${quote(key)}`, () => {
-        const keys = [...prototypesOf(owner)].flatMap((holder) => Object.getOwnPropertyNames(holder).slice(0, 500));
+        const keys = [...prototypesOf(owner)].flatMap((holder) => ownNames(holder).slice(0, 500));
         return nearest(key, keys).map((near) => ref() + memberSuffix(near));
       });
     }

@@ -1,7 +1,7 @@
 import type { Engine } from './engine';
 
-// Taken at load, so that our own waits are never mistaken for the game's.
-export const later = window.setTimeout.bind(window);
+/** A timer that is never mistaken for the game's, and that the game cannot clear (builtins.ts). clearTimeout ends it. */
+export const later = (run: () => void, ms: number): number => setTimeout(run, ms);
 
 export const sleep = (ms: number): Promise<void> => new Promise((resolve) => later(resolve, ms));
 

@@ -7,21 +7,37 @@ import { isObject } from './resolve';
 const MAX_DEPTH = 12;
 const MAX_ENTRIES = 20_000;
 const MAX_STRING = 1_000_000;
+/** For all the strings of one result together. */
+const MAX_TEXT = 4 * MAX_STRING;
+const MAX_MESSAGE = 10_000;
+/** The digits of a larger one take too long to work out. */
+const MAX_BIGINT = /* @__PURE__ */ (() => 1n << 32_768n)();
 const PREVIEW_STRING = 100;
 const PREVIEW_ENTRIES = 5;
 
 export const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 
+/** A native promise, or one of the library that the page has put in its place. */
+export function isPromise(value: unknown): value is Promise<unknown> {
+  const type = window.Promise as unknown;
+  return value instanceof Promise || (typeof type === 'function' && value instanceof type && 'then' in value);
+}
+
+export const clip = (text: string, limit = MAX_MESSAGE): string =>
+  text.length > limit ? `${text.slice(0, limit)}…` : text;
+
 export function errorText(error: unknown): string {
-  if (error instanceof Error) return `${error.name}: ${error.message}`;
-  return typeof error === 'string' ? error : new Values(null).preview(error);
+  if (error instanceof Error) return `${error.name}: ${clip(String(error.message))}`;
+  return typeof error === 'string' ? clip(error) : new Values(null).preview(error);
 }
 
 /** Describes values. It caches refs, so it serves one state of the scene only. */
 export class Values {
   private readonly refs: Refs | undefined;
   private entries = 0;
+  private textLeft = MAX_TEXT;
+  private readonly keys = new Map<object, string[]>();
   truncated = false;
 
   constructor(readonly engine: Engine | null) {
@@ -46,26 +62,51 @@ export class Values {
     return isList(value) ? 'array' : 'object';
   }
 
+  /** Listing the keys of a large object is slow, so it is done once. */
+  keysOf(value: object): string[] {
+    const keys = this.keys.get(value) ?? Object.keys(value);
+    if (keys.length > MAX_ENTRIES) this.keys.set(value, keys);
+    return keys;
+  }
+
   /** The game's own fields of an object, in order. */
   gameKeys(value: object): string[] {
-    return Object.keys(value).filter((key) => !this.engine?.isEngineField(value, key));
+    return this.keysOf(value).filter((key) => !this.engine?.isEngineField(value, key));
   }
 
   /** JSON in which what JSON cannot hold has a $type. At the top, a node or component shows its fields as well. */
   encode(value: unknown, parents: object[] = []): unknown {
-    if (typeof value === 'string')
-      return value.length > MAX_STRING ? this.cut(`${value.slice(0, MAX_STRING)}…`) : value;
+    if (typeof value === 'string') return this.text(value);
     if (typeof value === 'boolean' || value === null || Number.isFinite(value)) return value;
     if (value === undefined) return { $type: 'undefined' };
-    if (typeof value !== 'object') return { $type: typeof value, text: this.preview(value) };
+    if (typeof value !== 'object') return { $type: typeof value, text: this.text(this.preview(value)) };
     if (parents.includes(value)) return { $type: 'cycle' };
+    try {
+      return this.encodeObject(value, parents);
+    } catch (error) {
+      return { $type: 'unreadable', text: this.text(errorText(error)) }; // a revoked proxy, or a window of another origin
+    }
+  }
+
+  private text(text: string): string {
+    // Once the budget is spent, short strings still come whole.
+    const limit = Math.min(MAX_STRING, Math.max(this.textLeft, PREVIEW_STRING));
+    this.textLeft -= Math.min(text.length, limit);
+    return text.length > limit ? this.cut(clip(text, limit)) : text;
+  }
+
+  private encodeObject(value: object, parents: object[]): unknown {
     const ref = this.selectorOf(value);
     if (ref !== undefined && parents.length > 0) return { $type: this.typeOf(value), ref };
     if (parents.length >= MAX_DEPTH) return this.cut({ $type: 'truncated' });
 
     const inner = [...parents, value];
     const fields = (keys: readonly string[]) => {
-      const taken = this.take(keys, keys.length, (key) => [key, this.encode(readSafely(value, key), inner)] as const);
+      const taken = this.take(
+        keys,
+        keys.length,
+        (key) => [this.text(key), this.encode(readSafely(value, key), inner)] as const,
+      );
       return Object.fromEntries(taken.map((entry) => (Array.isArray(entry) ? entry : ['$truncated', entry])));
     };
     const items = (list: Iterable<unknown>, size: number) => this.take(list, size, (item) => this.encode(item, inner));
@@ -74,8 +115,8 @@ export class Values {
     if (value instanceof Map) return { $type: 'Map', size: value.size, entries: items(value, value.size) };
     if (value instanceof Set) return { $type: 'Set', size: value.size, values: items(value, value.size) };
     const text = builtInText(value);
-    if (text !== undefined) return { $type: this.className(value), text };
-    return fields(this.engine?.valueParts(value) ?? Object.keys(value));
+    if (text !== undefined) return { $type: this.className(value), text: this.text(text) };
+    return fields(this.engine?.valueParts(value) ?? this.keysOf(value));
   }
 
   private cut<T>(value: T): T {
@@ -104,9 +145,10 @@ export class Values {
         ? `${JSON.stringify(value.slice(0, limit).replace(/[\ud800-\udbff]$/, ''))}…`
         : JSON.stringify(value);
     }
-    if (typeof value === 'bigint') return `${value}n`;
-    if (typeof value === 'function') return `ƒ ${this.engine?.className(value) || value.name}()`;
-    if (!isObject(value)) return Object.is(value, -0) ? '-0' : String(value);
+    if (typeof value === 'bigint') return value > MAX_BIGINT || -value > MAX_BIGINT ? '(a huge BigInt)' : `${value}n`;
+    if (typeof value === 'function')
+      return `ƒ ${this.engine?.className(value) || clip(String(value.name), PREVIEW_STRING)}()`;
+    if (!isObject(value)) return Object.is(value, -0) ? '-0' : clip(String(value));
     try {
       return this.selectorOf(value) ?? builtInText(value) ?? this.previewObject(value, nested);
     } catch {
@@ -136,10 +178,10 @@ export class Values {
     }
     const prefix = name === 'Object' ? '' : `${name} `;
     if (nested) return `${prefix}{…}`;
-    const keys = Object.keys(value);
+    const keys = this.keysOf(value);
     const field = (key: string) => {
       const property = unplanted(value, key);
-      return `${key}: ${property && 'value' in property ? brief(property.value) : '(…)'}`;
+      return `${clip(key, PREVIEW_STRING)}: ${property && 'value' in property ? brief(property.value) : '(…)'}`;
     };
     return `${prefix}{${some(keys, keys.length, field)}}`;
   }
@@ -148,8 +190,8 @@ export class Values {
 function builtInText(value: object): string | undefined {
   if (value instanceof Error) return errorText(value);
   if (value instanceof Date) return value.toJSON() ?? 'Invalid Date';
-  if (value instanceof RegExp) return String(value);
-  if (value instanceof Promise) return 'Promise';
+  if (value instanceof RegExp || value instanceof String) return clip(String(value));
+  if (isPromise(value)) return 'Promise';
   if (value instanceof Element) return `<${value.localName}${value.id ? `#${value.id}` : ''}>`;
   return value === window ? 'Window' : undefined;
 }

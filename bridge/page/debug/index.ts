@@ -47,6 +47,15 @@ export class Debug {
     this.link.trap();
   }
 
+  get hasBreakpoints(): boolean {
+    return this.breakpoints.held.size > 0;
+  }
+
+  /** The objects in which the game's functions are kept for breakpoints. */
+  records(): object[] {
+    return [...this.breakpoints.held.values()].flatMap(({ intent }) => [intent.sites, ...intent.sites.values()]);
+  }
+
   stop(): void {
     this.breakpoints.sync([]);
     this.cancelFrameStop?.();
@@ -89,6 +98,6 @@ export class Debug {
       const value = closureVariables(scopes).find(([key]) => key === name)?.[1];
       return typeof value === 'function' ? value : undefined;
     },
-    held: (args: never) => this.inspector.object(args),
+    held: (args: never) => this.inspector.listable(args),
   };
 }

@@ -1,9 +1,10 @@
 // The values of a pause. They are held here, so that a whole frame is described in one round trip.
 import type { Bag, Engine } from '../core/engine';
-import { Failure } from '../core/failure';
+import { Failure, GameError } from '../core/failure';
 import { membersOf } from '../core/members';
-import { isObject } from '../core/resolve';
-import { isList, readSafely, Values } from '../core/values';
+import { unplanted } from '../core/plant';
+import { isObject, ownNames } from '../core/resolve';
+import { clip, isList, readSafely, Values } from '../core/values';
 
 export interface Variable {
   name: string;
@@ -25,6 +26,9 @@ class Group {
 }
 
 const LONG_STRING = 100;
+/** An object with more keys is shown as a plain table. */
+const MANY_KEYS = 5000;
+const HUGE_STRING = 1_000_000;
 const UNAVAILABLE = Symbol();
 
 /** The variables of one of V8's scope objects. Reading one that is not yet initialised throws. */
@@ -89,8 +93,9 @@ export class Inspector {
     };
   }
 
-  /** Describes one value, such as the result of an expression. */
-  value({ prefix }: { prefix: string }, [value]: unknown[]) {
+  /** Describes one value, such as the outcome of an expression, which comes in a box (frames/values.go). */
+  value({ prefix }: { prefix: string }, [given]: unknown[]) {
+    const value = unboxed(given);
     const values = this.begin(prefix);
     return {
       ...this.variable(values, '', value),
@@ -99,7 +104,26 @@ export class Inspector {
     };
   }
 
-  object({ prefix, index }: { prefix: string; index: number }): unknown {
+  /** The object of a handle, unless it is too large for V8 to send all of its properties. */
+  listable(args: { prefix: string; index: number }): object | undefined {
+    const value = this.object(args);
+    if (!isObject(value)) return undefined;
+    const isHuge = (part: unknown) => {
+      const text = part instanceof Error ? part.message : part instanceof String ? part.valueOf() : part;
+      return typeof text === 'string' && text.length > HUGE_STRING;
+    };
+    try {
+      if (isList(value) || isHuge(value)) return undefined;
+      const keys = ownNames(value);
+      const isLarge =
+        keys.length > MANY_KEYS || keys.some((key) => isHuge(key) || isHuge(unplanted(value, key)?.value));
+      return isLarge ? undefined : value;
+    } catch {
+      return value; // a revoked proxy, of which only V8 can tell
+    }
+  }
+
+  private object({ prefix, index }: { prefix: string; index: number }): unknown {
     if (prefix !== this.prefix || !(index in this.held))
       throw new Failure('stale', 'that handle is not of this pause; run locals for fresh ones');
     const held = this.held[index];
@@ -139,6 +163,10 @@ export class Inspector {
         if (position >= offset + limit) break;
         if (position++ >= offset) page.push([value instanceof Map ? values.preview(key) : String(position - 1), item]);
       }
+    } else if (isObject(value) && !(value instanceof String) && values.keysOf(value).length > MANY_KEYS) {
+      const keys = values.keysOf(value);
+      total = keys.length;
+      page = keys.slice(offset, offset + limit).map((key) => entryOf(value, key, unplanted(value, key)));
     } else {
       const own =
         value instanceof Group ? value.entries() : isObject(value) ? this.entriesOf(values.engine, value) : [];
@@ -149,26 +177,37 @@ export class Inspector {
       type: value instanceof Group ? 'group' : values.typeOf(value),
       preview: value instanceof Group ? '' : values.preview(value),
       value: isObject(value) ? undefined : values.encode(value),
-      items: page.map(([name, item]) => this.variable(values, name, item)),
+      items: page.map(([name, item]) => this.variable(values, clip(name), item)),
       total,
-      truncated: offset + page.length < total || undefined,
+      truncated: offset + page.length < total || values.truncated || undefined,
     };
   }
 
   /** The game's fields first. The engine's are folded away, except the public ones of its own classes. */
   private entriesOf(engine: Engine | null, value: object): [string, unknown][] {
     const members = membersOf(engine, value).filter(({ key, kind }) => kind !== 'method' || Object.hasOwn(value, key));
-    const entry = ({ key, property }: (typeof members)[number]): [string, unknown] => {
-      return [key, 'value' in property ? property.value : new Deferred(() => (value as Bag)[key])];
-    };
+    const entry = ({ key, property }: (typeof members)[number]) => entryOf(value, key, property);
     const games = members.filter((member) => !member.engine);
     const open = games.length > 0 ? games : members.filter((member) => !member.key.startsWith('_'));
-    const folded = members.filter((member) => !open.includes(member));
+    const shown = new Set(open);
+    const folded = members.filter((member) => !shown.has(member));
     return [
       ...open.map(entry),
       ...(folded.length > 0 ? [['(engine)', new Group(() => folded.map(entry))] as [string, unknown]] : []),
     ];
   }
+}
+
+function entryOf(owner: object, key: string, property?: PropertyDescriptor): [string, unknown] {
+  return [key, property && 'value' in property ? property.value : new Deferred(() => (owner as Bag)[key])];
+}
+
+function unboxed(given: unknown): unknown {
+  const box = isObject(given) ? readSafely(given, '__copse_outcome') : undefined;
+  if (!Array.isArray(box)) return given;
+  const [value, threw] = box;
+  if (threw) throw new GameError(value);
+  return value;
 }
 
 function attemptType(values: Values, value: unknown): string {

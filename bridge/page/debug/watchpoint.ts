@@ -1,6 +1,7 @@
 import type { Bag, Engine, Undo } from '../core/engine';
 import { Failure } from '../core/failure';
-import { observe, undoAll } from '../core/plant';
+import { observeUntilLocked } from '../core/locks';
+import { undoAll } from '../core/plant';
 import { quietly } from '../core/quiet';
 import { findMember, isObject, lookUp, read } from '../core/resolve';
 import { Values } from '../core/values';
@@ -37,7 +38,7 @@ class Watch {
         `${place.ref()} is read-only or computed; watch the field that it is computed from`,
       );
     }
-    this.stopField = observe(place.owner, place.key, () => this.check(false));
+    this.stopField = observeUntilLocked(place.owner, place.key, () => this.check(false));
     this.remember(read(place));
   }
 
@@ -54,7 +55,7 @@ class Watch {
       this.lastText && isObject(value)
         ? Object.keys(value).filter((key) => typeof (value as Bag)[key] === 'number')
         : [];
-    this.stopParts = undoAll(parts.map((key) => observe(value as object, key, () => this.check(false))));
+    this.stopParts = undoAll(parts.map((key) => observeUntilLocked(value as object, key, () => this.check(false))));
   }
 
   check(late: boolean): void {

@@ -1,8 +1,10 @@
 // What the Go package bridge puts into a page. Unless it debugs, it leaves no global behind.
 import { get } from '../core/act';
 import { call, press, RealInput, set } from '../core/actions';
+import { answer, encodeFailure } from '../core/answer';
 import { diff } from '../core/changes';
 import type { Bag, Engine, Undo } from '../core/engine';
+import { Evaluation } from '../core/evaluation';
 import { Failure } from '../core/failure';
 import { Lease } from '../core/lease';
 import { members } from '../core/members';
@@ -16,11 +18,9 @@ import type { Selector } from '../core/resolve';
 import { children, find, listeners, nodeState, snapshot } from '../core/scene';
 import { search } from '../core/search';
 import { inNewTask, nextFrame } from '../core/time';
-import { errorText, valueResult } from '../core/values';
 import { Debug } from '../debug';
 import type { Spec } from '../debug/targets';
-import { adoptPixi } from '../pixi/adapter';
-import { detector, type EngineChoice, whenEngineBoots } from './engines';
+import { adaptersFor, detector, whenEngineBoots } from './engines';
 
 type Method = (args: never, objects: unknown[]) => unknown;
 type EngineMethod = (engine: Engine, args: never) => unknown;
@@ -28,31 +28,53 @@ type EngineMethod = (engine: Engine, args: never) => unknown;
 export interface Config {
   /** Names the global that breakpoint conditions use, and the binding. */
   name: string;
-  engine: EngineChoice;
+  engine: string;
   /** Set in a new document: the breakpoints to bind as the game boots. */
   specs?: Spec[];
 }
 
 const globals = window as unknown as Bag;
 
-/** Results cross as JSON text, which is far quicker than the protocol's own encoding. A failure starts with "!". */
-const encode = (result: unknown): string => JSON.stringify(result ?? {});
+type Binding = (message: string) => void;
 
-const encodeFailure = (error: unknown): string =>
-  `!${encode(error instanceof Failure ? error : new Failure('threw', errorText(error)))}`;
+/** A binding is a global only until the agent has taken it. */
+function takeBinding(name: string): Binding | undefined {
+  const binding = globals[name] as Binding | undefined;
+  delete globals[name];
+  return binding;
+}
+
+function methodNamed(methods: Map<string, Method>, name: string): Method {
+  const method = methods.get(name);
+  if (!method) throw new Failure('failed', `copse-debug's agent has no method ${JSON.stringify(name)}`);
+  return method;
+}
+
+/** A time during which the client did not renew its lease. */
+interface Lapse {
+  since: number;
+  breakpoints: boolean;
+  /** Set once the client is back. */
+  ms?: number;
+}
 
 class Agent {
   private readonly detect: () => Engine | null;
-  private readonly lease = new Lease(() => undoAll(this.planted)());
+  private readonly lease = new Lease({ isActive: () => this.isActive(), lapse: () => this.suspend() });
+  private lapse: Lapse | undefined;
   private readonly planted: Undo[] = [];
-  private readonly patches = new Patches();
+  private isDebugged = false;
+  private picking: Promise<unknown> | undefined;
+  private readonly patches = new Patches(() => this.debuggerRecords());
+  private readonly evaluations = new Map<string, Evaluation>();
   private readonly concealer = new Concealer();
   private readonly picker = new Picker();
   private readonly realInput = new RealInput();
-  private binding: ((message: string) => void) | undefined;
+  private binding: Binding | undefined;
+  private evalBinding: Binding | undefined;
   readonly debug: Debug;
-  private readonly methods: Record<string, Method | undefined>;
-  private readonly objects: Record<string, Method | undefined>;
+  readonly methods: Map<string, Method>;
+  readonly objects: Map<string, Method>;
 
   constructor(
     private readonly config: Config,
@@ -81,47 +103,61 @@ class Agent {
       nextFrame,
       holds,
       search,
-      pick: (engine) => {
-        this.expose();
-        return this.picker.pick(engine);
-      },
+      pick: (engine) => this.pick(engine),
+      checkPatch: (engine, args) => ({ stored: this.patches.plan(engine, args).stored }),
       sample,
       boundsOf,
       conceal: (engine, args) => this.concealer.conceal(engine, args),
       probe: (engine) => ({ engine: engine.name, version: engine.version, internals: engine.probe() }),
       beginInput: (engine, args) => this.realInput.begin(engine, args),
     };
-    this.methods = {
+    const methods: Record<string, Method> = {
       ...Object.fromEntries(Object.entries(onScene).map(([name, method]) => [name, onEngine(method)])),
       ...this.debug.methods,
       sync: (args: { specs: Spec[] }) => {
-        this.expose();
+        this.exposeToDebugger();
         return this.debug.methods.sync(args);
       },
-      expose: () => this.expose(),
-      patch: (args, hooks) => {
+      expose: () => this.exposeToDebugger(),
+      patch: (args, objects) => {
+        const patched = this.patches.apply(this.engine(), args, objects);
         this.expose();
-        return this.patches.apply(this.engine(), args, hooks);
+        return patched;
       },
-      unpatch: (args) => this.patches.clear(this.detect(), args),
+      checkUnpatch: (args) => ({ stored: this.patches.select(this.detect(), args).some(({ stored }) => stored) }),
+      unpatch: (args, heap) => {
+        const cleared = this.patches.clear(this.patches.select(this.detect(), args), heap);
+        this.withdrawIfUnused();
+        return cleared;
+      },
+      beginEval: (args) => this.beginEval(args),
+      finishEval: ({ name }: { name: string }, [value]) => this.evaluations.get(name)?.finish(value),
+      abandonEval: ({ name, failed }: { name: string; failed?: boolean }) => ({
+        paused: this.evaluations.get(name)?.abandon(failed === true) === false,
+      }),
       reveal: () => this.concealer.reveal(),
       vitals: () => vitals(this.detect()),
       cancelPick: () => this.picker.cancel(),
       abandonInput: () => this.realInput.abandon(),
       diff,
       endInput: (args) => this.realInput.end(args),
-      encode: (_, [value]) => valueResult(this.detect(), value),
-      adoptPixi: (_, systems) => void systems.map((system) => adoptPixi(system)),
+      adopt: ({ engine }: { engine: string }, handles) => {
+        for (const adapter of adaptersFor(engine)) for (const handle of handles) adapter.adopt?.(handle);
+      },
       state: () => this.state(),
-      renew: () => ({ lapsed: !this.lease.renew() }),
-      leave: () => this.lease.end(),
+      renew: () => this.renew(),
+      leave: () => {
+        this.patches.clear(this.patches.select(null, {}));
+        this.withdraw();
+      },
     };
-    this.objects = {
+    const objects: Record<string, Method> = {
       ...this.debug.objects,
       handler: onEngine(
         (engine, args: { sel: Selector; index: number }) => listeners(engine, args).handlers[args.index]?.fn,
       ),
     };
+    [this.methods, this.objects] = [new Map(Object.entries(methods)), new Map(Object.entries(objects))];
   }
 
   private engine(): Engine {
@@ -141,11 +177,40 @@ class Agent {
     };
   }
 
-  /** Makes the agent reachable from breakpoint conditions, for as long as the lease lasts. */
+  private beginEval(args: { name: string }): void {
+    this.evalBinding = takeBinding(`${this.config.name}_eval`) ?? this.evalBinding;
+    const send = (message: string) => this.evalBinding?.(message);
+    this.evaluations.set(args.name, new Evaluation(args, this.detect, send, () => this.evaluations.delete(args.name)));
+  }
+
+  private pick(engine: Engine) {
+    const picked = this.picker.pick(engine);
+    this.expose();
+    this.picking = picked;
+    return picked.finally(() => {
+      if (this.picking === picked) this.picking = undefined;
+      this.withdrawIfUnused();
+    });
+  }
+
+  /** Those of every client that has an agent here. */
+  private debuggerRecords(): object[] {
+    const names = Object.getOwnPropertyNames(window).filter((name) => name.startsWith('__copse_'));
+    return names.flatMap((name) => (globals[name] as Partial<Agent> | undefined)?.debug?.records?.() ?? []);
+  }
+
+  private waitsForEngine(): boolean {
+    return this.debug.hasBreakpoints && !this.detect() && document.querySelector('canvas') !== null;
+  }
+
+  private isActive(): boolean {
+    const hasBound = this.debug.hasBreakpoints && this.detect() !== null;
+    return hasBound || this.waitsForEngine() || this.patches.refs.length > 0 || this.picking !== undefined;
+  }
+
+  /** Makes the agent a global, for as long as the lease lasts. */
   private expose(): void {
     const { name } = this.config;
-    this.binding = (globals[`${name}_send`] as Agent['binding']) ?? this.binding;
-    delete globals[`${name}_send`];
     this.lease.hold();
     if (globals[name] === this) return;
     Object.defineProperty(window, name, { value: this, configurable: true });
@@ -153,41 +218,85 @@ class Agent {
       () => delete globals[name],
       () => this.debug.stop(),
       () => this.picker.cancel(),
-      () => this.patches.clear(null),
     );
   }
 
-  boot(specs: Spec[]): void {
+  /** Breakpoint conditions reach the agent through its global. */
+  private exposeToDebugger(): void {
+    this.binding = takeBinding(`${this.config.name}_send`) ?? this.binding;
+    this.isDebugged = true;
     this.expose();
+  }
+
+  private withdraw(): void {
+    this.isDebugged = false;
+    this.lease.release();
+    undoAll(this.planted)();
+  }
+
+  private withdrawIfUnused(): void {
+    if (!this.isDebugged && !this.isActive()) this.withdraw();
+  }
+
+  /** Takes everything out. If the client is dead, nothing holds the agent any more, and it is collected. */
+  private suspend(): void {
+    this.lapse = { since: Date.now(), breakpoints: this.debug.hasBreakpoints && this.detect() !== null };
+    this.withdraw();
+    this.patches.suspend();
+  }
+
+  /** Any call shows that the client lives. Its debugger brings the breakpoints back. */
+  private recover(): void {
+    if (!this.lapse || this.lapse.ms !== undefined) return;
+    this.lapse.ms = Date.now() - this.lapse.since;
+    this.patches.resume();
+    if (this.isActive()) this.expose();
+  }
+
+  private async renew() {
+    if (!this.lapse) await this.lease.renew();
+    const lapse = this.lapse && { ...this.lapse, patches: this.patches.refs };
+    this.lapse = undefined;
+    return { lapse, lacksEngine: this.waitsForEngine() };
+  }
+
+  boot(specs: Spec[]): void {
+    this.exposeToDebugger();
     this.debug.breakpoints.sync(specs);
     this.planted.push(whenEngineBoots(this.config.engine, this.debug.breakpoints.refresh));
   }
 
   run(method: string, args: never, objects: unknown[]): string | Promise<string> {
-    try {
-      const result = this.methods[method]?.(args, objects);
-      return result instanceof Promise ? result.then(encode).catch(encodeFailure) : encode(result);
-    } catch (error) {
-      return encodeFailure(error);
-    }
+    return answer(() => {
+      this.recover();
+      return methodNamed(this.methods, method)(args, objects);
+    });
   }
 
   read(method: string, args: never, objects: unknown[]): string | Promise<string> {
-    return quietly(() => this.run(method, args, objects));
+    return quietly(() => this.run(method, args, objects), true);
   }
 
   /** V8 skips breakpoints in code that starts during a pause. No task starts during one. */
   runInTask(method: string, args: never, objects: unknown[]): Promise<string> {
     return new Promise((resolve) =>
       inNewTask(() => {
-        this.debug.breakpoints.refresh();
-        resolve(this.run(method, args, objects));
+        try {
+          this.debug.breakpoints.refresh();
+          resolve(this.run(method, args, objects));
+        } catch (error) {
+          resolve(encodeFailure(error));
+        }
       }),
     );
   }
 
   object(method: string, args: never, objects: unknown[]): unknown {
-    return this.objects[method]?.(args, objects);
+    try {
+      return methodNamed(this.objects, method)(args, objects);
+    } catch (error) {
+      throw encodeFailure(error);
+    }
   }
 }
 

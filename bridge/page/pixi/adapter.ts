@@ -13,7 +13,7 @@ import { type Parts, PixiTouches } from './touches';
 import { isWithin, opacityOf, textOf } from './tree';
 import type { Container } from './types';
 import { enterValue, Widgets } from './widgets';
-import { devicePointer, swapListeners, Wiring } from './wiring';
+import { devicePointer, Wiring } from './wiring';
 
 export { adoptPixi, whenPixiBoots } from './hosts';
 
@@ -178,7 +178,6 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
       }),
     onJoin,
     callsByName: () => false,
-    swapCallbacks: (from, to, self) => eachFrom(stage(), (node) => swapListeners(node, from, to, self)),
     conceal(node) {
       const { renderable } = node;
       node.renderable = false;

@@ -35,13 +35,6 @@ function emitterListeners(node: Container): Handler[] {
   );
 }
 
-/** Replaces a listener's function in place, so that it keeps its turn. */
-export function swapListeners(node: Container, from: Fn, to: Fn, self?: object): void {
-  for (const entry of Object.values(node._events).flat()) {
-    if (entry?.fn === from && (!self || entry.context === self)) entry.fn = to;
-  }
-}
-
 const listenersOf = (node: Container): Handler[] => [...propertyListeners(node), ...emitterListeners(node)];
 
 const mayListen = (node: Container): boolean => node._eventsCount > 0 || takesEvents(node);

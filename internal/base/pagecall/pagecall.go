@@ -25,6 +25,9 @@ type Method[In, Out any] struct{ name string }
 // Declare names a method of the agent's.
 func Declare[In, Out any](name string) Method[In, Out] { return Method[In, Out]{name} }
 
+// Name is for a call that does not go through an Agent.
+func (m Method[In, Out]) Name() string { return m.name }
+
 // Read calls a method that answers at once. It works while the game is stopped, and sets off no breakpoint.
 func (m Method[In, Out]) Read(ctx context.Context, agent Agent, in In, objects ...runtime.CallArgument) (out Out, err error) {
 	err = agent.Read(ctx, m.name, in, &out, objects...)
