@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mafredri/cdp/protocol/debugger"
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/copse-debug/copse-debug/cdpclient"
@@ -51,7 +52,9 @@ const (
 // so the code is rewritten to say when it starts and ceases to run (page/core/evaluation.ts).
 type evaluation struct {
 	evalArgs
-	agent            *Agent
+	agent *Agent
+	// pause is the last Debugger.paused event, if the game is stopped.
+	pause            *cdpclient.Event
 	started, running atomic.Bool
 }
 
@@ -63,6 +66,9 @@ func (g *Game) Eval(ctx context.Context, expression string) (Value, error) {
 		return Value{}, err
 	}
 	e := &evaluation{evalArgs: evalArgs{g.NewGroup(), g.IsStopped()}, agent: agent}
+	if e.Stopped {
+		e.pause = g.lastPause.Load()
+	}
 	agent.evalBinding.Do(func() {
 		agent.Session.Post("Runtime.addBinding", map[string]any{"name": g.Name + "_eval", "executionContextId": agent.ID})
 	})
@@ -106,14 +112,6 @@ func (e *evaluation) listen(event cdpclient.Event) {
 
 func (e *evaluation) run(ctx context.Context, source string) (value Value, err error) {
 	defer e.agent.Release(e.Name)
-	evaluate := func(code string) (runtime.RemoteObject, error) {
-		// REPL mode allows a top-level await, and so always waits for a microtask, which a stopped page never runs.
-		args := runtime.NewEvaluateArgs(code).SetObjectGroup(e.Name).SetReplMode(!e.Stopped).SetUserGesture(true)
-		if e.Stopped {
-			args.SetTimeout(cdpclient.TimeLimit(ctx))
-		}
-		return e.agent.Evaluate(ctx, args)
-	}
 	// Functions that the code defines outlive the evaluation, and its property.
 	self, code := "document."+e.Name, source
 	if syntax.MayRunLater(source) {
@@ -121,9 +119,9 @@ func (e *evaluation) run(ctx context.Context, source string) (value Value, err e
 		code = syntax.WrapAwaited(syntax.CallInLoops(code, lasting+"?.enter()"), fmt.Sprintf("(%s?.awaited??(v=>v))", lasting))
 	}
 	enter := "void " + self + ".enter();"
-	result, err := evaluate(enter + syntax.CaptureOutcome(code, self+".returned", self+".threw"))
+	result, err := e.evaluate(ctx, enter+syntax.CaptureOutcome(code, self+".returned", self+".threw"))
 	if fault.Is(err, fault.BadExpression) && !e.started.Load() {
-		result, err = evaluate(enter + source) // V8 is to find fault with the user's text, and not with ours
+		result, err = e.evaluate(ctx, enter+source) // V8 is to find fault with the user's text, and not with ours
 	}
 	if err != nil {
 		return value, err
@@ -136,6 +134,36 @@ func (e *evaluation) run(ctx context.Context, source string) (value Value, err e
 		return pageFinishEval.Read(ctx, e.agent, e.evalArgs, cdpclient.Argument(result))
 	}
 	return pageFinishEval.Await(ctx, passive{e.agent}, e.evalArgs, cdpclient.Argument(result))
+}
+
+func (e *evaluation) evaluate(ctx context.Context, code string) (runtime.RemoteObject, error) {
+	if e.pause != nil && e.pause.Session == e.agent.Session {
+		result, err := e.evaluateInPause(ctx, code)
+		// It does not start in a frame of another document, or where the page forbids eval.
+		if err == nil || e.started.Load() || ctx.Err() != nil {
+			return result, err
+		}
+	}
+	// REPL mode allows a top-level await, and so always waits for a microtask, which a stopped page never runs.
+	args := runtime.NewEvaluateArgs(code).SetObjectGroup(e.Name).SetReplMode(!e.Stopped).SetUserGesture(true)
+	if e.Stopped {
+		args.SetTimeout(cdpclient.TimeLimit(ctx))
+	}
+	return e.agent.Evaluate(ctx, args)
+}
+
+// evaluateInPause gets to the global scope by way of a call frame. During a pause, V8 can end no other code.
+func (e *evaluation) evaluateInPause(ctx context.Context, code string) (runtime.RemoteObject, error) {
+	paused, _ := cdpclient.Params[debugger.PausedReply](*e.pause)
+	if len(paused.CallFrames) == 0 {
+		return runtime.RemoteObject{}, fault.New(fault.NotPaused, "the pause has no call frame")
+	}
+	args := debugger.NewEvaluateOnCallFrameArgs(paused.CallFrames[0].CallFrameID, "(0,globalThis.eval)("+jsonx.Quote(code)+")"+callScript)
+	reply, err := e.agent.Session.Debugger.EvaluateOnCallFrame(ctx, args.SetObjectGroup(e.Name).SetTimeout(cdpclient.TimeLimit(ctx)))
+	if err != nil {
+		return runtime.RemoteObject{}, cdpclient.Explain(ctx, err)
+	}
+	return reply.Result, cdpclient.Thrown(reply.ExceptionDetails)
 }
 
 func (e *evaluation) discard() { e.agent.post(pageAbandonEval.Name(), abandonArgs{e.Name, true}) }

@@ -87,6 +87,7 @@ func TestEndlessCodeOfTheUsersIsEnded(t *testing.T) {
 	Refused(t, Err(evalFrame(briefly(t), s, "spin()")), fault.Timeout)
 	Must(evalFrame(ctx, s, "price"))(t)
 	Refused(t, Err(s.Game.Eval(briefly(t), "spin()")), fault.Timeout)
+	Equal(t, "eval's scope in a pause", Eval(t, s, "[typeof price, typeof kit]"), `["undefined","object"]`)
 	SameJSON(t, "the stop is still there", Must(evalFrame(ctx, s, "price"))(t).Value, "30")
 	Equal(t, "resuming", s.Debugger.Resume(ctx), nil)
 	Equal(t, "both purchases were finished", Get(t, s, "Canvas/Mgr:Shop.gold"), "40")

@@ -40,6 +40,8 @@ type documents struct {
 	// boots is set once new documents may start an agent by themselves.
 	boots  atomic.Bool
 	groups atomic.Int64
+	// lastPause is the latest Debugger.paused event, which Eval needs a call frame from.
+	lastPause atomic.Pointer[cdpclient.Event]
 
 	mu      sync.Mutex
 	agents  map[*cdpclient.Context]*Agent
@@ -50,10 +52,16 @@ const pollInterval = 15 * time.Millisecond
 
 // New looks for a game of one of the EngineChoices in a tab, when first asked to.
 func New(tab *cdpclient.Tab, engine string) *Game {
-	return &Game{
+	g := &Game{
 		Tab: tab, Name: "__copse_" + rand.Text()[:8], engine: engine, IsStopped: func() bool { return false },
 		answeredBoot: &atomic.Int64{}, documents: &documents{agents: map[*cdpclient.Context]*Agent{}},
 	}
+	tab.On(func(event cdpclient.Event) {
+		if event.Method == "Debugger.paused" {
+			g.lastPause.Store(new(event))
+		}
+	})
+	return g
 }
 
 // ForClient is the same game for another client, whose first selector after a boot waits whatever the others have asked.

@@ -55,6 +55,8 @@ export class Evaluation {
   returned(value: unknown): string | undefined {
     if (this.args.stopped || !isPromise(value)) return this.args.name + answer(() => this.result(value));
     this.pending = value;
+    // Else the browser reports a rejection, with all of its text, before `finish` is called.
+    value.then(undefined, () => {});
     return undefined;
   }
 
