@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"sync"
 
 	"github.com/mafredri/cdp/protocol/runtime"
 
@@ -33,16 +34,16 @@ type unpatchArgs struct {
 	Sel *selector.Selector `json:"sel,omitzero"`
 }
 
-type patchTarget struct {
-	// Stored says that the game may hold the method as a callback, so that the heap has to be searched.
-	Stored bool `json:"stored"`
+type closuresArgs struct {
+	Sel *selector.Selector `json:"sel,omitzero"`
+	// Patched asks about patches that are in place, and not about one that is to come.
+	Patched bool `json:"patched,omitzero"`
 }
 
 var (
-	pageCheckPatch   = pagecall.Declare[selArgs, patchTarget]("checkPatch")
-	pagePatch        = pagecall.Declare[selArgs, Value]("patch")
-	pageCheckUnpatch = pagecall.Declare[unpatchArgs, patchTarget]("checkUnpatch")
-	pageUnpatch      = pagecall.Declare[unpatchArgs, List[string]]("unpatch")
+	pagePatch    = pagecall.Declare[selArgs, Value]("patch")
+	pageUnpatch  = pagecall.Declare[unpatchArgs, List[string]]("unpatch")
+	pageClosures = pagecall.DeclareObject[closuresArgs]("patchClosures")
 )
 
 // Patch runs hooks around a method of an instance, of a class, or of a global such as Math.random.
@@ -64,13 +65,9 @@ func (g *Game) Patch(ctx context.Context, sel string, hooks Hooks) (patched Valu
 			}
 			objects = append(objects, cdpclient.Argument(maker))
 		}
-		target, err := pageCheckPatch.Read(ctx, agent, selArgs{parsed})
-		if err != nil {
-			return err
-		}
-		heap, err := agent.heapFor(ctx, group, target)
+		hidden, err := agent.hiddenHolders(ctx, group, closuresArgs{Sel: &parsed})
 		if err == nil {
-			patched, err = pagePatch.Read(ctx, agent, selArgs{parsed}, append(objects, heap...)...)
+			patched, err = pagePatch.Read(ctx, agent, selArgs{parsed}, append(objects, hidden...)...)
 		}
 		return err
 	})
@@ -93,24 +90,55 @@ func (a *Agent) compileHook(ctx context.Context, group, source string) (maker ru
 // hookCompileMs ends an expression that loops instead of giving a function.
 const hookCompileMs = 1000
 
-// heapFor gives every object of the document, and the console's getEventListeners, if the target calls for them.
-// Page code cannot get at either, and a game's event bus is usually in a module's private variable.
-func (a *Agent) heapFor(ctx context.Context, group string, target patchTarget) ([]runtime.CallArgument, error) {
-	if !target.Stored {
-		return nil, nil
-	}
-	var found []runtime.CallArgument
-	for _, code := range []string{"({}).constructor.prototype", "getEventListeners"} {
-		object, err := a.Evaluate(ctx, runtime.NewEvaluateArgs(code+callScript).SetObjectGroup(group).SetIncludeCommandLineAPI(true))
-		if err != nil {
-			return nil, asOurs(err)
+// closureDepth reaches the modules of a method's class, and the modules that those import.
+const closureDepth = 2
+
+// hiddenHolders gives what page code cannot get at to find the references to a method: the console's
+// getEventListeners, and the scopes around the method, where a game's event bus usually is.
+// Runtime.queryObjects would find more, but it crashes the tabs of real games.
+func (a *Agent) hiddenHolders(ctx context.Context, group string, args closuresArgs) ([]runtime.CallArgument, error) {
+	var scopes []runtime.CallArgument
+	for range closureDepth {
+		functions, err := pageClosures.Get(ctx, a, group, args, scopes...)
+		if err != nil || functions.ObjectID == nil {
+			return nil, err
 		}
-		found = append(found, cdpclient.Argument(object))
+		found, err := a.scopesOf(ctx, *functions.ObjectID)
+		if err != nil {
+			return nil, err
+		}
+		scopes = append(scopes, found...)
 	}
-	var reply runtime.QueryObjectsReply
-	err := a.Session.Call(ctx, "Runtime.queryObjects", map[string]any{"prototypeObjectId": found[0].ObjectID, "objectGroup": group}, &reply)
-	found[0] = cdpclient.Argument(reply.Objects)
-	return found, err
+	lister, err := a.Evaluate(ctx, runtime.NewEvaluateArgs("getEventListeners"+callScript).SetObjectGroup(group).SetIncludeCommandLineAPI(true))
+	return append([]runtime.CallArgument{cdpclient.Argument(lister)}, scopes...), asOurs(err)
+}
+
+// scopesOf gives the [[Scopes]] of each function in an array.
+func (a *Agent) scopesOf(ctx context.Context, functions runtime.RemoteObjectID) (scopes []runtime.CallArgument, err error) {
+	propertiesOf := func(object runtime.RemoteObjectID) (reply runtime.GetPropertiesReply, err error) {
+		err = a.Session.Call(ctx, "Runtime.getProperties", runtime.NewGetPropertiesArgs(object).SetOwnProperties(true), &reply)
+		return reply, err
+	}
+	list, err := propertiesOf(functions)
+	if err != nil {
+		return nil, err
+	}
+	described := make([]runtime.GetPropertiesReply, len(list.Result))
+	var asking sync.WaitGroup
+	for i, item := range list.Result {
+		if item.Value != nil && item.Value.Type == "function" {
+			asking.Go(func() { described[i], _ = propertiesOf(*item.Value.ObjectID) }) // the call that follows reports a page that is gone
+		}
+	}
+	asking.Wait()
+	for _, function := range described {
+		for _, slot := range function.InternalProperties {
+			if slot.Name == "[[Scopes]]" && slot.Value != nil {
+				scopes = append(scopes, cdpclient.Argument(*slot.Value))
+			}
+		}
+	}
+	return scopes, nil
 }
 
 // ClearPatches takes out this connection's patch on a method or, with an empty sel, all of them. It lists those that it took out.
@@ -128,13 +156,9 @@ func (g *Game) ClearPatches(ctx context.Context, sel string) (cleared List[strin
 	err = g.onSelector(ctx, func(agent *Agent) error {
 		group := g.NewGroup()
 		defer agent.Release(group)
-		target, err := pageCheckUnpatch.Read(ctx, agent, args)
-		if err != nil {
-			return err
-		}
-		heap, err := agent.heapFor(ctx, group, target)
+		hidden, err := agent.hiddenHolders(ctx, group, closuresArgs{args.Sel, true})
 		if err == nil {
-			cleared, err = pageUnpatch.Read(ctx, agent, args, heap...)
+			cleared, err = pageUnpatch.Read(ctx, agent, args, hidden...)
 		}
 		return err
 	})

@@ -60,7 +60,7 @@ func TestAPatchReachesStoredReferencesAndKeepsOffWorking(t *testing.T) {
 		Equal(t, "a timer", Eval(t, s, "game.frames()"), `["patched","A timer"]`)
 		Equal(t, "a closure that unsubscribes", Eval(t, s, "game.heard.length = 0, game.unsubscribe(), game.emit()"), `[]`)
 		Eval(t, s, "game.on()")
-		s.Game.Leave(ctx) // which has to do without the list of all objects
+		s.Game.Leave(ctx) // which has to do without reading scopes
 		Equal(t, "after leaving", Eval(t, s, "game.heard.length = 0, game.off(), game.unschedule(), [game.emit(), await game.frames()]"), `[[],[]]`)
 	})
 }

@@ -1,7 +1,7 @@
 import type { Bag, Engine, Fn, Undo } from './engine';
 import { Failure } from './failure';
 import { isPlanted, replaceMethod, unplanted } from './plant';
-import { type Heap, References } from './references';
+import { closuresIn, closuresOf, References } from './references';
 import { findMember, functionAt, isObject, lookUp, type Selector } from './resolve';
 import { inNewTask } from './time';
 
@@ -14,7 +14,7 @@ interface Patch {
   /** Where the wrapper is: on the class, if the owner has the method from there, so that one function stands for it. */
   holder: object;
   key: string;
-  /** Unset for the browser's own functions, for which the heap is not searched. */
+  /** Unset for the browser's own functions, whose references are left alone. */
   stored: boolean;
   makers: (HookMaker | undefined)[];
   planted?: { original: Fn; wrapper: Fn; undo: Undo };
@@ -70,8 +70,6 @@ function isBrowsers(method: Fn): boolean {
   return !method.name.startsWith('bound ') && Function.prototype.toString.call(method).endsWith('{ [native code] }');
 }
 
-const heapOf = ([objects, listListeners]: unknown[]) => (objects ? ({ objects, listListeners } as Heap) : undefined);
-
 /** Code of the user's that runs around or in place of a method. */
 export class Patches {
   private readonly patches = new Map<string, Patch>();
@@ -87,7 +85,7 @@ export class Patches {
   }
 
   /** Refuses what cannot be patched. */
-  plan(engine: Engine, { sel }: { sel: Selector }): Patch {
+  private plan(engine: Engine, { sel }: { sel: Selector }): Patch {
     const place = findMember(engine, sel, { strict: true });
     const [{ owner, key }, ref, method] = [place, place.ref(), functionAt(place)];
     const found = lookUp(owner, key);
@@ -99,13 +97,23 @@ export class Patches {
     return { ref, owner, holder, key, stored, makers: [] };
   }
 
-  /** The objects are the makers of the three hooks, and then the heap. */
+  /** The functions whose scopes may hold references to a method, given the scopes that are known so far. */
+  closures(engine: Engine, args: { sel: Selector; patched?: boolean }, scopeLists: unknown[]): Fn[] | undefined {
+    const patches = (args.patched ? this.select(engine, args) : [this.plan(engine, args)]).filter(
+      ({ stored }) => stored,
+    );
+    if (patches.length === 0) return undefined;
+    if (scopeLists.length > 0) return closuresIn(scopeLists);
+    return patches.flatMap(({ owner, holder, key }) => [unplanted(holder, key)?.value, ...closuresOf(owner)]);
+  }
+
+  /** The objects are the makers of the three hooks, and then what References.learn takes. */
   apply(engine: Engine, args: { sel: Selector }, objects: unknown[]) {
     const patch = { ...this.plan(engine, args), makers: objects.slice(0, 3) as Patch['makers'] };
-    const [earlier, heap] = [this.patches.get(patch.ref), heapOf(objects.slice(3))];
+    const earlier = this.patches.get(patch.ref);
     this.patches.set(patch.ref, patch);
-    if (heap) this.references.survey(heap);
-    this.change(earlier ? [earlier] : [], [patch], heap);
+    this.references.learn(objects.slice(3));
+    this.change(earlier ? [earlier] : [], [patch]);
     return { ref: patch.ref };
   }
 
@@ -117,7 +125,8 @@ export class Patches {
 
   clear(patches: Patch[], objects: unknown[] = []) {
     for (const { ref } of patches) this.patches.delete(ref);
-    this.change(patches, [], heapOf(objects));
+    this.references.learn(objects);
+    this.change(patches, []);
     if (this.patches.size === 0) this.references.forget();
     return { items: patches.map(({ ref }) => ref) };
   }
@@ -132,7 +141,7 @@ export class Patches {
   }
 
   /** Changes the methods, and then all references to them in one search. */
-  private change(outgoing: Patch[], incoming: Patch[], heap?: Heap): void {
+  private change(outgoing: Patch[], incoming: Patch[]): void {
     this.stopRedirecting();
     const swaps = new Map<unknown, unknown>();
     const note = ({ stored }: Patch, from: unknown, to: unknown) => {
@@ -159,7 +168,7 @@ export class Patches {
     }
     for (const [from, to] of swaps) if (from === to) swaps.delete(from);
     const near = [...outgoing, ...incoming].map(({ owner }) => owner);
-    this.references.swap(swaps, near, heap);
+    this.references.swap(swaps, near);
     this.redirect();
   }
 

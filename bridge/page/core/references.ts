@@ -1,8 +1,9 @@
 // A game finds a listener again by comparing functions. So when a patch replaces a method, every stored
 // reference to it has to change too: else events go round the patch, and off() removes nothing.
 import type { Bag, Fn, Undo } from './engine';
-import { undoAll, wrap } from './plant';
-import { isObject } from './resolve';
+import { isPlanted, undoAll, wrap } from './plant';
+import { isObject, ownNames, prototypesOf } from './resolve';
+import { closureVariables } from './scopes';
 
 interface Listener {
   listener: Fn;
@@ -13,12 +14,6 @@ interface Listener {
 
 /** The console's getEventListeners. */
 export type ListListeners = (target: object) => Record<string, Listener[]>;
-
-/** Every object of the document, which only the protocol can list. */
-export interface Heap {
-  objects: object[];
-  listListeners: ListListeners;
-}
 
 /** An object with one of these methods is an emitter. */
 const REMOVERS = ['off', 'removeListener', 'removeEventListener', 'unschedule'];
@@ -31,38 +26,61 @@ const domEvents = EventTarget.prototype;
 
 const ownValue = (holder: object, key: PropertyKey): unknown => Object.getOwnPropertyDescriptor(holder, key)?.value;
 
-const isContainer = (value: object) =>
-  Array.isArray(value) || value instanceof Map || value instanceof Set || value instanceof EventTarget;
+const MAX_SEARCHED = 2_000_000;
+const MAX_CLOSURES = 100;
+
+/** Functions that share the scopes of an object's code: a method of each of its classes, and one of its own. */
+export function closuresOf(object: object): Fn[] {
+  const holders = [...prototypesOf(object), ...(typeof object === 'function' ? [object.prototype ?? {}] : [])];
+  const isMethod = (value: unknown): value is Fn => typeof value === 'function' && !isPlanted(value);
+  return holders.flatMap((holder) => {
+    const keys = ownNames(holder).slice(0, 200);
+    return keys.flatMap((key) => [ownValue(holder, key)].filter(isMethod)).slice(0, 1);
+  });
+}
+
+const valuesIn = (scopeLists: unknown[]): object[] =>
+  [...new Set(scopeLists.flatMap(closureVariables).map(([, value]) => value))].filter(isObject);
+
+/** Functions that lead to the scopes of what these scopes import, the innermost first. */
+export function closuresIn(scopeLists: unknown[]): Fn[] {
+  const found = new Set<Fn>();
+  for (const value of valuesIn(scopeLists)) {
+    try {
+      // A module's exports, or a table of services, has them one level down.
+      const parts = typeof value === 'function' ? [] : ownNames(value).slice(0, 20);
+      for (const each of [value, ...parts.map((key) => ownValue(value, key)).filter(isObject)])
+        for (const closure of typeof each === 'function' ? [each as Fn] : closuresOf(each)) found.add(closure);
+    } catch {
+      // A revoked proxy.
+    }
+  }
+  return [...found].slice(0, MAX_CLOSURES);
+}
 
 export class References {
-  /** Where to search from when the client is gone, and with it the list of all objects. */
+  /** What no global leads to. It is kept for when the client, which alone can read scopes, is gone. */
   private roots: WeakRef<object>[] = [];
-  private readonly usedEmitters = new WeakSet<object>();
-  private emitterTypes: WeakRef<object>[] = [];
+  private rooted = new WeakSet<object>();
+  private emitterTypes = new Set<object>();
   private listListeners: ListListeners | undefined;
 
   /** `ours` are the debugger's records, which must go on naming the game's own functions. */
   constructor(private readonly ours: () => object[]) {}
 
-  survey({ objects, listListeners }: Heap): void {
-    const types = new Set<object>([domEvents]);
-    const roots: object[] = [];
-    for (const object of objects) {
-      try {
-        const remover = REMOVERS.find((key) => key in object);
-        if (remover && typeof ownValue(object, remover) === 'function') types.add(object);
-        if (remover || isContainer(object)) roots.push(object);
-      } catch {
-        // It inherits from a revoked proxy.
-      }
-    }
-    this.roots = roots.map((root) => new WeakRef(root));
-    this.emitterTypes = [...types].map((type) => new WeakRef(type));
-    this.listListeners = listListeners;
+  /** Takes the console's getEventListeners, and then lists of scopes. */
+  learn([listListeners, ...scopeLists]: unknown[]): void {
+    this.listListeners = (listListeners as ListListeners | undefined) ?? this.listListeners;
+    for (const value of valuesIn(scopeLists)) this.addRoot(value);
+  }
+
+  private addRoot(root: object): void {
+    if (!this.rooted.has(root)) this.roots.push(new WeakRef(root));
+    this.rooted.add(root);
   }
 
   forget(): void {
-    [this.roots, this.emitterTypes] = [[], []];
+    [this.roots, this.rooted, this.emitterTypes] = [[], new WeakSet(), new Set()];
   }
 
   /** A closure's variable cannot be changed, so an emitter that is given the old function gets the new one. */
@@ -72,13 +90,11 @@ export class References {
         const replacement = typeof args[i] === 'function' && replacementOf(args[i]);
         if (!replacement) continue;
         args[i] = replacement;
-        if (!isObject(emitter) || this.usedEmitters.has(emitter)) continue;
-        this.usedEmitters.add(emitter);
-        this.roots.push(new WeakRef(emitter));
+        if (isObject(emitter)) this.addRoot(emitter);
       }
       return original.apply(emitter, args);
     };
-    const types = this.emitterTypes.flatMap((type) => type.deref() ?? []);
+    const types = [...this.emitterTypes];
     return undoAll(
       types.flatMap((type) =>
         TAKE_CALLBACKS.filter((key) => typeof ownValue(type, key) === 'function').map((key) => wrap(type, key, around)),
@@ -87,18 +103,23 @@ export class References {
   }
 
   /** Replaces the functions that are keys of `swaps` in fields, arrays, maps, sets and DOM listeners. */
-  swap(swaps: Map<unknown, unknown>, near: object[], heap?: Heap): void {
+  swap(swaps: Map<unknown, unknown>, near: object[]): void {
     if (swaps.size === 0) return;
     const seen = new Set<unknown>([swaps, ...this.ours()]);
-    const queue = heap ? [window, ...heap.objects] : [window, ...near, ...this.roots.map((root) => root.deref())];
-    // The heap's list lacks only the objects that have no prototype.
+    const queue: object[] = [];
     const follow = (value: unknown) => {
-      if (isObject(value) && (heap ? Object.getPrototypeOf(value) === null : !seen.has(value))) queue.push(value);
+      if (!isObject(value) || seen.has(value) || seen.size > MAX_SEARCHED) return;
+      seen.add(value);
+      queue.push(value);
     };
-    for (let object = queue.pop(); object || queue.length > 0; object = queue.pop()) {
-      if (!object || seen.has(object)) continue;
+    const roots = this.roots.map((root) => root.deref());
+    for (const root of [...near, ...roots, window, document, ...document.querySelectorAll('*')]) follow(root);
+    const types = new Set<unknown>();
+    for (const object of queue) {
       try {
-        if (!heap || Object.getPrototypeOf(object) === null) seen.add(object);
+        const type = Object.getPrototypeOf(object);
+        if (!types.has(type) || Object.hasOwn(object, 'off')) this.noteEmitterTypes(object);
+        types.add(type);
         swapFields(object, swaps, follow);
         if (object instanceof Map || object instanceof Set) swapEntries(object, swaps, follow);
         else if (object instanceof WeakMap) copyEntries(object, swaps);
@@ -107,6 +128,11 @@ export class References {
         // A revoked proxy, a window of another origin, or the prototype of a built-in type.
       }
     }
+  }
+
+  private noteEmitterTypes(object: object): void {
+    for (const type of prototypesOf(object))
+      if (REMOVERS.some((key) => typeof ownValue(type, key) === 'function')) this.emitterTypes.add(type);
   }
 
   private swapListeners(target: EventTarget, swaps: Map<unknown, unknown>): void {

@@ -1,17 +1,11 @@
 // The page's half of the debugger.
 import type { Engine, Fn, Undo } from '../core/engine';
+import { closureVariables } from '../core/scopes';
 import { Breakpoints } from './breakpoints';
 import { Hits } from './hits';
-import { Inspector, variablesOf } from './inspector';
+import { Inspector } from './inspector';
 import type { Link } from './link';
 import type { Spec } from './targets';
-
-/** The variables in a function's [[Scopes]], innermost first. The last scope is the global one. */
-function closureVariables(scopes: unknown): [string, unknown][] {
-  return Array.from(scopes as ArrayLike<{ object: object }>)
-    .slice(0, -1)
-    .flatMap(({ object }) => variablesOf(object));
-}
 
 export class Debug {
   readonly breakpoints: Breakpoints;

@@ -4,6 +4,7 @@ import { Failure, GameError } from '../core/failure';
 import { membersOf } from '../core/members';
 import { unplanted } from '../core/plant';
 import { isObject, ownNames } from '../core/resolve';
+import { UNAVAILABLE, variablesOf } from '../core/scopes';
 import { clip, isList, readSafely, Values } from '../core/values';
 
 export interface Variable {
@@ -29,18 +30,6 @@ const LONG_STRING = 100;
 /** An object with more keys is shown as a plain table. */
 const MANY_KEYS = 5000;
 const HUGE_STRING = 1_000_000;
-const UNAVAILABLE = Symbol();
-
-/** The variables of one of V8's scope objects. Reading one that is not yet initialised throws. */
-export function variablesOf(scope: object): [string, unknown][] {
-  return Object.getOwnPropertyNames(scope).map((name) => {
-    try {
-      return [name, (scope as Bag)[name]];
-    } catch {
-      return [name, UNAVAILABLE];
-    }
-  });
-}
 
 export class Inspector {
   private prefix = '';

@@ -104,7 +104,6 @@ class Agent {
       holds,
       search,
       pick: (engine) => this.pick(engine),
-      checkPatch: (engine, args) => ({ stored: this.patches.plan(engine, args).stored }),
       sample,
       boundsOf,
       conceal: (engine, args) => this.concealer.conceal(engine, args),
@@ -124,9 +123,8 @@ class Agent {
         this.expose();
         return patched;
       },
-      checkUnpatch: (args) => ({ stored: this.patches.select(this.detect(), args).some(({ stored }) => stored) }),
-      unpatch: (args, heap) => {
-        const cleared = this.patches.clear(this.patches.select(this.detect(), args), heap);
+      unpatch: (args, objects) => {
+        const cleared = this.patches.clear(this.patches.select(this.detect(), args), objects);
         this.withdrawIfUnused();
         return cleared;
       },
@@ -153,6 +151,7 @@ class Agent {
     };
     const objects: Record<string, Method> = {
       ...this.debug.objects,
+      patchClosures: (args, scopeLists) => this.patches.closures(this.engine(), args, scopeLists),
       handler: onEngine(
         (engine, args: { sel: Selector; index: number }) => listeners(engine, args).handlers[args.index]?.fn,
       ),
