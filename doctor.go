@@ -83,7 +83,7 @@ func (s *Session) Doctor(ctx context.Context) (report Diagnosis, err error) {
 func (s *Session) readVitals(ctx context.Context, runs bool) (before, after vitals) {
 	after.WebGL = true // unless the page says otherwise
 	agent, _, _, _ := s.Game.Locate(ctx)
-	if top := s.Tab.FrameContext(s.Tab.TargetID); agent == nil && top != nil {
+	if top := s.Tab.Top(); agent == nil && top != nil {
 		agent, _ = s.Game.Agent(ctx, top)
 	}
 	if agent == nil {

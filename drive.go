@@ -50,7 +50,16 @@ func (s *Session) act(ctx context.Context, run func(context.Context) (bridge.Eff
 		return Outcome{}, err
 	}
 	mark := s.Tab.Console.Mark()
-	effect, pause, err := untilPause(ctx, s, finish, run)
+	var (
+		effect bridge.Effect
+		pause  *debugger.Pause
+		err    error
+	)
+	if wasStopped {
+		effect, err = run(ctx) // it hits no breakpoint, and V8 needs the deadline to end it
+	} else {
+		effect, pause, err = untilPause(ctx, s, finish, run)
+	}
 	if err != nil || pause != nil {
 		return Outcome{Stop: StopAt(pause)}, err
 	}

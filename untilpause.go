@@ -54,5 +54,9 @@ func untilPause[T any](ctx context.Context, s *Session, then afterPause, run fun
 		return result, pause, nil
 	}
 	end := <-done
+	// A wait gives up as soon as the game stops, which may be before we have heard of that.
+	if current := s.Debugger.Current(); end.err != nil && current != nil && current.Seq > after {
+		return result, current, nil
+	}
 	return end.result, nil, end.err
 }

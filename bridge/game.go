@@ -21,19 +21,19 @@ type Game struct {
 	Progress func(string)
 	// IsStopped reports whether the debugger holds the game, in which case waiting is pointless.
 	IsStopped func() bool
+	// Stops counts the stops so far. One ends a wait however short it is, since its operation has returned that stop.
+	Stops func() int
 	// Lapsed is told when a lease has run out although this client lives, as when its process was suspended.
 	Lapsed func()
 
 	engine string
-	// answeredBoot is the last boot after which a selector of this client's has been answered.
-	answeredBoot *atomic.Int64
+	// expectsBoot is set from this client's launch, reload or navigation until its next selector is answered.
+	expectsBoot *atomic.Bool
 	*documents
 }
 
 // documents is what the clients of one attach share.
 type documents struct {
-	// expectedBoot counts launches, reloads and navigations.
-	expectedBoot atomic.Int64
 	// waitedFor is the top document in which Document has stopped waiting for a scene.
 	waitedFor atomic.Pointer[cdpclient.Context]
 	leased    atomic.Bool
@@ -53,8 +53,8 @@ const pollInterval = 15 * time.Millisecond
 // New looks for a game of one of the EngineChoices in a tab, when first asked to.
 func New(tab *cdpclient.Tab, engine string) *Game {
 	g := &Game{
-		Tab: tab, Name: "__copse_" + rand.Text()[:8], engine: engine, IsStopped: func() bool { return false },
-		answeredBoot: &atomic.Int64{}, documents: &documents{agents: map[*cdpclient.Context]*Agent{}},
+		Tab: tab, Name: "__copse_" + rand.Text()[:8], engine: engine, IsStopped: func() bool { return false }, Stops: func() int { return 0 },
+		expectsBoot: &atomic.Bool{}, documents: &documents{agents: map[*cdpclient.Context]*Agent{}},
 	}
 	tab.On(func(event cdpclient.Event) {
 		if event.Method == "Debugger.paused" {
@@ -64,20 +64,20 @@ func New(tab *cdpclient.Tab, engine string) *Game {
 	return g
 }
 
-// ForClient is the same game for another client, whose first selector after a boot waits whatever the others have asked.
+// ForClient is the same game for another client, which from now on waits only for the boots that it causes or sees.
 func (g *Game) ForClient() *Game {
 	view := *g
-	view.answeredBoot = &atomic.Int64{}
-	view.answeredBoot.Store(g.answeredBoot.Load())
+	view.expectsBoot = &atomic.Bool{}
+	view.expectsBoot.Store(g.expectsBoot.Load())
 	return &view
 }
 
 // ExpectBoot makes the next selector wait, since games open on a loading scene.
-func (g *Game) ExpectBoot() { g.expectedBoot.Add(1) }
+func (g *Game) ExpectBoot() { g.expectsBoot.Store(true) }
 
-func (g *Game) waitsForBoot() bool { return g.answeredBoot.Load() < g.expectedBoot.Load() }
+func (g *Game) waitsForBoot() bool { return g.expectsBoot.Load() }
 
-func (g *Game) stopWaitingForBoot() { g.answeredBoot.Store(g.expectedBoot.Load()) }
+func (g *Game) stopWaitingForBoot() { g.expectsBoot.Store(false) }
 
 // State says what is running in the tab.
 type State struct {
@@ -179,7 +179,7 @@ func (g *Game) Document(ctx context.Context) (agent *Agent, err error) {
 	start := time.Now()
 	err = g.retry(ctx, func() (again bool, err error) {
 		found, state, booting, err := g.Locate(ctx)
-		top := g.Tab.FrameContext(g.Tab.TargetID)
+		top := g.Tab.Top()
 		agent = found
 		if err != nil || state.Scene != nil {
 			return false, err
@@ -200,6 +200,7 @@ func (g *Game) Document(ctx context.Context) (agent *Agent, err error) {
 // retry repeats try for as long as it asks. When time runs out, the error is try's last and not a bare timeout.
 func (g *Game) retry(ctx context.Context, try func() (again bool, err error)) error {
 	var last error
+	stops := g.Stops()
 	for start, told := time.Now(), ""; ; {
 		tried := time.Now()
 		again, err := try()
@@ -218,6 +219,9 @@ func (g *Game) retry(ctx context.Context, try func() (again bool, err error)) er
 		case <-ctx.Done():
 			return fault.OnTimeout(ctx, last)
 		case <-time.After(max(pollInterval, 2*time.Since(tried))):
+		}
+		if g.Stops() != stops {
+			return last
 		}
 	}
 }

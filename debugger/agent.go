@@ -21,7 +21,7 @@ var (
 	stopAtFrameCall     = pagecall.Declare[pagecall.None, pagecall.None]("stopAtFrame")
 	cancelStopCall      = pagecall.Declare[pagecall.None, pagecall.None]("cancelStop")
 	releaseCall         = pagecall.Declare[pagecall.None, pagecall.None]("release")
-	calleeFunctionCall  = pagecall.DeclareObject[calleeArgs]("siteFunction")
+	calleeFunctionCall  = pagecall.DeclareObject[calleeArgs]("calleeFunction")
 	closureFunctionCall = pagecall.DeclareObject[variableArgs]("closureFunction")
 )
 
@@ -41,7 +41,7 @@ type boundInPage struct {
 	Items []struct {
 		ID int `json:"id"`
 		outcome
-		Callees []callee `json:"sites"`
+		Callees []callee `json:"callees"`
 	} `json:"items"`
 }
 

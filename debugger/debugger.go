@@ -73,6 +73,7 @@ func New(game *bridge.Game) *Debugger {
 	}
 	d.runner.stepEnded = d.binder.dropStepLater
 	game.IsStopped = func() bool { return d.Current() != nil }
+	game.Stops = func() int { return int(d.runner.shown.Load()) }
 	game.Lapsed = d.applyIfEnabled
 	d.tab.On(d.handle)
 	return d

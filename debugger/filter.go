@@ -162,7 +162,7 @@ func (f *filter) gather(ctx context.Context, p *pauseDetail, now situation, foun
 
 func (f *filter) follow(ctx context.Context, p *pauseDetail, now situation, r report, found *findings) {
 	switch r.Type {
-	case "sites":
+	case "callees":
 		_ = f.binder.rebind(ctx, r.document) // it fails only if the document is gone
 	case "entering":
 		f.binder.stopOnEntry(ctx, r)

@@ -80,6 +80,22 @@ func TestAPressIsNotMadeAfterItsCommandHasEnded(t *testing.T) {
 	}
 }
 
+func TestAPressThatWaitsForItsButtonEndsWithAStop(t *testing.T) {
+	g := play(t, StandIn, "Shop.ts", "plain")
+	g.set(call, "Shop.withTax", debugger.Options{Once: true})
+	waiting := g.whenTold("waiting")
+	go func() {
+		<-waiting
+		_, _ = g.Game.Eval(g.ctx, `void setTimeout(() => `+shopCode+`.withTax(1))`)
+	}()
+	g.Game.ExpectBoot()
+	g.stoppedAt(g.press("Canvas/Late"), "withTax")
+	g.eval(0, `void kit.button(kit.cc.find('Canvas'), 'Late', {}, this, 'onBuy')`)
+	g.resume()
+	g.runsFrames(20)
+	Equal(t, "the gold", Get(t, g.Session, "Canvas/Mgr:Shop.gold"), "100")
+}
+
 // spoiling is a browser's address at which one of a client's commands gets a parameter that V8 refuses, while spoils is set.
 func spoiling(t *testing.T, chrome *Chrome, method string, spoils *atomic.Bool) string {
 	version := Must(http.DefaultClient.Do(Must(http.NewRequestWithContext(t.Context(), http.MethodGet, chrome.URL+"/json/version", nil))(t)))(t) //nolint:bodyclose // it is closed below

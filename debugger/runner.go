@@ -111,6 +111,8 @@ type runner struct {
 	// current is the pause that users can work with, and changed is signalled after it and its events.
 	current atomic.Pointer[Pause]
 	changed notify.Change
+	// shown counts the pauses that have been published.
+	shown atomic.Int64
 
 	sessions map[v8Session]*sessionState
 	// pauses has at most one for each session, oldest first.
@@ -249,6 +251,7 @@ func (r *runner) act(p *v8Pause, next action) {
 	if next.show != nil {
 		next.show.v8, p.shown, r.requests = p, next.show, nil
 		r.publish()
+		r.shown.Add(1)
 		r.endStep(arrival{pause: p.shown})
 	}
 	p.endFiltering()

@@ -3,6 +3,7 @@
 package main_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -125,6 +126,9 @@ func TestAClientsWaitForBootIsItsOwn(t *testing.T) {
 	agent, other := join(t, share.DefaultName, asAgent), join(t, share.DefaultName, asAgent)
 	events, othersEvents := agent.Subscribe(Context(t)), other.Subscribe(Context(t))
 	invokes(t, agent, "reload")
+	missed, cancel := context.WithTimeout(Context(t), Patience/4)
+	defer cancel()
+	Refused(t, Err(ops.Do[struct{}](missed, other, "get", ops.Args{"sel": "Canvas/Nope:Shop.gold", "timeout": 0})), fault.NotFound)
 	invokes(t, other, "get "+gold)
 	succeeds(t, "get", gold)
 	Equal(t, "completing", len(ops.Complete(Context(t), agent, ops.Param{Complete: "member"}, "Canvas/Mgr:S")) > 0, true)

@@ -179,6 +179,9 @@ func callArgs(method string, args any, elements []runtime.RemoteObject) *runtime
 // call runs one of the methods in page/index.ts.
 func (f *frame) call(ctx context.Context, method string, args, result any, elements ...runtime.RemoteObject) error {
 	reply, err := f.Call(ctx, callArgs(method, args, elements).SetReturnByValue(true).SetAwaitPromise(method == "quiet"))
+	if fault.Is(err, fault.Threw) {
+		return fault.New(fault.Failed, "copse-debug's own code failed in the page: %v", err)
+	}
 	if err != nil || result == nil {
 		return err
 	}

@@ -6,8 +6,8 @@ import { quietly } from '../core/quiet';
 import { isNamed } from '../core/resolve';
 import { later } from '../core/time';
 import { valueResult } from '../core/values';
+import { type Callee, CallIntent, type Intent, ListenerIntent, PressIntent } from './callees';
 import type { Link } from './link';
-import { CallIntent, type Intent, ListenerIntent, PressIntent, type Site } from './sites';
 import { classOf, type Spec } from './targets';
 import { type Change, ChangeIntent } from './watchpoint';
 
@@ -19,7 +19,7 @@ export interface Held {
   spec: Spec;
   intent: Intent;
   outcome?: string | Failure;
-  /** Wrappers of the fast path, by site. */
+  /** Wrappers of the fast path, by callee. */
   wrappers: Map<number, Undo>;
 }
 
@@ -29,7 +29,7 @@ export class Breakpoints {
   change: Change | undefined;
   private unhook: Undo | undefined;
   private timer = 0;
-  private told = { sites: '', outcomes: '' };
+  private told = { callees: '', outcomes: '' };
   private dueAtFrame = false;
 
   constructor(
@@ -92,7 +92,7 @@ export class Breakpoints {
     for (const { intent } of this.held.values()) if (intent instanceof ChangeIntent) intent.checkLate();
   };
 
-  /** Binds now what can be bound, stopping for the debugger to place new sites. */
+  /** Binds now what can be bound, stopping for the debugger to place new callees. */
   readonly refresh = (): void => {
     this.scan();
     this.announce();
@@ -120,7 +120,7 @@ export class Breakpoints {
       const found =
         spec.kind !== 'press' && spec.sel.member?.[0]?.name !== 'Node' && attempt(() => classOf(engine, spec));
       const alike = found && !(found instanceof Failure) && joined instanceof found.type;
-      if (!named && !(alike && (!last || spec.all || intent.sites.size === 0))) continue;
+      if (!named && !(alike && (!last || spec.all || intent.callees.size === 0))) continue;
       // A failure is left to the next full scan: onLoad may yet add the member.
       const outcome = attempt(() => quietly(() => intent.scan(engine, joined)));
       if (typeof outcome === 'string') held.outcome = outcome;
@@ -142,7 +142,7 @@ export class Breakpoints {
         // One of the game's getters on the selector's way may throw.
         held.outcome = error instanceof Failure ? error : new Failure('not-found', `reading it threw ${error}`);
       }
-      const keys = new Set([...held.intent.sites.values()].map((site) => site.key));
+      const keys = new Set([...held.intent.callees.values()].map((callee) => callee.key));
       for (const [key, undo] of held.wrappers) if (!keys.has(key) && held.wrappers.delete(key)) undo();
     }
   }
@@ -150,7 +150,7 @@ export class Breakpoints {
   private fingerprint() {
     const all = [...this.held.values()];
     return {
-      sites: all.map(({ intent }) => [...intent.sites.values()].map((site) => site.key)).join(';'),
+      callees: all.map(({ intent }) => [...intent.callees.values()].map((callee) => callee.key)).join(';'),
       outcomes: all.map(({ outcome }) => (outcome instanceof Failure ? outcome.message : outcome)).join(';'),
     };
   }
@@ -158,17 +158,17 @@ export class Breakpoints {
   private announce(): void {
     const [told, now] = [this.told, this.fingerprint()];
     this.told = now;
-    if (now.sites !== told.sites) {
-      this.link.send({ type: 'sites' });
+    if (now.callees !== told.callees) {
+      this.link.send({ type: 'callees' });
       this.link.trap();
     } else if (now.outcomes !== told.outcomes) {
       this.link.send({ type: 'outcomes' });
     }
   }
 
-  site(key: number): { held: Held; site: Site } | undefined {
+  callee(key: number): { held: Held; callee: Callee } | undefined {
     for (const held of this.held.values()) {
-      for (const site of held.intent.sites.values()) if (site.key === key) return { held, site };
+      for (const callee of held.intent.callees.values()) if (callee.key === key) return { held, callee };
     }
     return undefined;
   }
@@ -179,7 +179,7 @@ export class Breakpoints {
       id: spec.id,
       ref: typeof outcome === 'string' ? outcome : undefined,
       problem: outcome instanceof Failure ? outcome : undefined,
-      sites: [...intent.sites.values()].map(({ key, member, own, filtered, wrappable }) => {
+      callees: [...intent.callees.values()].map(({ key, member, own, filtered, wrappable }) => {
         return { key, member, own, filtered, wrappable: wrappable !== undefined };
       }),
     }));

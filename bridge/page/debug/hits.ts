@@ -4,14 +4,14 @@ import { replaceMethod } from '../core/plant';
 import { isQuiet } from '../core/quiet';
 import { errorText, Values } from '../core/values';
 import type { Breakpoints } from './breakpoints';
+import { CallIntent } from './callees';
 import type { Link } from './link';
-import { CallIntent } from './sites';
 import { isClassWide } from './targets';
 
 /** One breakpoint's part of a condition. Its functions are written by the debugger, and see the frame's variables. */
 export interface Check {
   id: number;
-  /** The sites whose filter applies, with the instance of this call. */
+  /** The callees whose filter applies, with the instance of this call. */
   keys?: number[];
   self?: () => unknown;
   /** The filter was applied by `enter`, at the entry of the compiled async function. */
@@ -77,8 +77,8 @@ export class Hits {
       // V8 has optimised the instance away, and stopping too often beats a miss.
     }
     return keys.some((key) => {
-      const found = this.breakpoints.site(key);
-      return found?.held.intent.accepts(engine, found.site, instance);
+      const found = this.breakpoints.callee(key);
+      return found?.held.intent.accepts(engine, found.callee, instance);
     });
   }
 
@@ -202,10 +202,10 @@ export class Hits {
     test: Fn | undefined,
     log: ((this: unknown, ...args: unknown[]) => (string | (() => unknown))[]) | undefined,
   ): void {
-    const [found, engine] = [this.breakpoints.site(key), this.detect()];
+    const [found, engine] = [this.breakpoints.callee(key), this.detect()];
     const intent = found?.held.intent;
-    if (!found?.site.wrappable || !engine || !(intent instanceof CallIntent) || found.held.wrappers.has(key)) return;
-    const { site, held } = found;
+    if (!found?.callee.wrappable || !engine || !(intent instanceof CallIntent) || found.held.wrappers.has(key)) return;
+    const { callee, held } = found;
     const { id } = held.spec;
     const wide = isClassWide(held.spec);
     let [frame, owner]: [number, unknown] = [-1, undefined];
@@ -214,7 +214,7 @@ export class Hits {
       return self === owner;
     };
     const matched = (self: unknown, args: unknown[], error?: string) => {
-      if (!intent.accepts(engine, site, self)) return;
+      if (!intent.accepts(engine, callee, self)) return;
       if (log && error === undefined)
         return this.link.send({ type: 'log', id, text: this.render(log.apply(self, args)) });
       this.link.send({ type: 'entering', id, key, error });
@@ -237,8 +237,8 @@ export class Hits {
       this.link.trap();
     };
     const undo = replaceMethod(
-      found.site.wrappable,
-      site.member,
+      found.callee.wrappable,
+      callee.member,
       (original, isLive) =>
         function (this: unknown, ...args: unknown[]) {
           if (isLive() && (wide || isOwner(this))) {

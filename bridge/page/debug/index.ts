@@ -47,7 +47,7 @@ export class Debug {
 
   /** The objects in which the game's functions are kept for breakpoints. */
   records(): object[] {
-    return [...this.breakpoints.held.values()].flatMap(({ intent }) => [intent.sites, ...intent.sites.values()]);
+    return [...this.breakpoints.held.values()].flatMap(({ intent }) => [intent.callees, ...intent.callees.values()]);
   }
 
   stop(): void {
@@ -66,12 +66,12 @@ export class Debug {
     report: () => this.breakpoints.report(),
     /** A bound function's calls are told apart by what it is bound to. */
     pin: ({ key }: { key: number }, [boundThis]: unknown[]) => {
-      const site = this.breakpoints.site(key)?.site;
-      if (site?.owner && boundThis !== site.owner) site.pinned = boundThis ?? undefined;
+      const callee = this.breakpoints.callee(key)?.callee;
+      if (callee?.owner && boundThis !== callee.owner) callee.pinned = boundThis ?? undefined;
     },
-    /** The closure variables that hold the site's instance, as `_this` does in a compiled arrow. */
+    /** The closure variables that hold the callee's instance, as `_this` does in a compiled arrow. */
     ownerNames: ({ key }: { key: number }, [scopes]: unknown[]) => {
-      const owner = this.breakpoints.site(key)?.site.owner;
+      const owner = this.breakpoints.callee(key)?.callee.owner;
       return { names: closureVariables(scopes).flatMap(([name, value]) => (owner && value === owner ? [name] : [])) };
     },
     wrap: ({ key }: { key: number }, [test, log]: unknown[]) =>
@@ -87,7 +87,7 @@ export class Debug {
 
   /** Methods whose result is an object of the game's, for the debugger to look into. */
   readonly objects = {
-    siteFunction: ({ key }: { key: number }) => this.breakpoints.site(key)?.site.fn,
+    calleeFunction: ({ key }: { key: number }) => this.breakpoints.callee(key)?.callee.fn,
     closureFunction: ({ name }: { name: string }, [scopes]: unknown[]) => {
       const value = closureVariables(scopes).find(([key]) => key === name)?.[1];
       return typeof value === 'function' ? value : undefined;

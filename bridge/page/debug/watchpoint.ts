@@ -5,7 +5,7 @@ import { undoAll } from '../core/plant';
 import { quietly } from '../core/quiet';
 import { findMember, isObject, lookUp, read } from '../core/resolve';
 import { Values } from '../core/values';
-import type { Intent, Site } from './sites';
+import type { Callee, Intent } from './callees';
 import { isClassWide, type MemberPlace, placeOnClass, placesOnInstances, type Spec } from './targets';
 
 export interface Change {
@@ -75,7 +75,7 @@ class Watch {
 }
 
 export class ChangeIntent implements Intent {
-  readonly sites = new Map<unknown, Site>();
+  readonly callees = new Map<unknown, Callee>();
   private readonly watches = new Map<object, Watch>();
 
   constructor(

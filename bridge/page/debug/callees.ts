@@ -16,7 +16,7 @@ import {
   type Spec,
 } from './targets';
 
-export interface Site {
+export interface Callee {
   key: number;
   fn: Fn;
   /** The member's name in the game's source. */
@@ -35,11 +35,11 @@ export interface Site {
 
 /** One breakpoint's hold on the scene. */
 export interface Intent {
-  readonly sites: ReadonlyMap<unknown, Site>;
+  readonly callees: ReadonlyMap<unknown, Callee>;
   /** Resolves again, and returns the selector in full. It throws the Failure that keeps the breakpoint pending. */
   scan(engine: Engine, joined?: object): string;
-  /** Whether a call of a site's function with this `this` is meant. */
-  accepts(engine: Engine | null, site: Site, self: unknown): boolean;
+  /** Whether a call of a callee's function with this `this` is meant. */
+  accepts(engine: Engine | null, callee: Callee, self: unknown): boolean;
   stop(): void;
 }
 
@@ -48,14 +48,14 @@ let lastKey = 0;
 const isNative = (source: string) => source.endsWith('{ [native code] }');
 
 export class CallIntent implements Intent {
-  sites = new Map<unknown, Site>();
+  callees = new Map<unknown, Callee>();
   private type: Class | undefined;
   private readonly owners = new WeakSet<object>();
   private strict = true;
 
   constructor(private readonly spec: Spec) {}
 
-  private add(engine: Engine, place: MemberPlace, callable: Callable, into = this.sites): void {
+  private add(engine: Engine, place: MemberPlace, callable: Callable, into = this.callees): void {
     const { owner, key } = place;
     const isOnClass = typeof owner === 'function' || Object.hasOwn(owner, 'constructor');
     const own = callable.holder === owner && !isOnClass;
@@ -64,8 +64,8 @@ export class CallIntent implements Intent {
     // A thousand instances have a thousand closures, but one piece of source to stop in.
     const identity = source && !isNative(source) ? source : callable.fn;
     const method = own && wide ? Object.getPrototypeOf(owner)?.[key] : undefined;
-    if (this.sites.has(method) && callable.fn.name === `bound ${method.name}`) return;
-    const site = this.sites.get(identity) ?? {
+    if (this.callees.has(method) && callable.fn.name === `bound ${method.name}`) return;
+    const callee = this.callees.get(identity) ?? {
       key: ++lastKey,
       fn: callable.fn,
       member: key,
@@ -74,7 +74,7 @@ export class CallIntent implements Intent {
       filtered: typeof owner !== 'function' && !(wide && own),
       wrappable: isCalledByName(engine, place, callable) ? callable.holder : undefined,
     };
-    into.set(identity, site);
+    into.set(identity, callee);
   }
 
   scan(engine: Engine, joined?: object): string {
@@ -95,31 +95,31 @@ export class CallIntent implements Intent {
       for (const callable of callables) this.add(engine, place, callable);
     }
     const member = rest.map((step) => step.name ?? step.index).join('.');
-    if (this.sites.size > 0) return `${name}.${member}`;
+    if (this.callees.size > 0) return `${name}.${member}`;
     throw (
       problem ?? new Failure('not-found', `the class ${name} has no method ${member}, and no instance yet that could`)
     );
   }
 
   private scanInstance(engine: Engine): string {
-    const sites = new Map<unknown, Site>();
+    const callees = new Map<unknown, Callee>();
     try {
       // Placed before the node exists, the breakpoint cannot come too late for it.
       const onClass = attempt(() => placeOnClass(engine, this.spec));
       const early = onClass && !(onClass instanceof Failure) && attempt(() => callablesAt(onClass));
       if (early && !(early instanceof Failure))
-        for (const callable of early) this.add(engine, onClass, callable, sites);
+        for (const callable of early) this.add(engine, onClass, callable, callees);
       const place = findMember(engine, this.spec.sel, { strict: this.strict });
       const callables = callablesAt(place);
-      const onlyThese = new Map<unknown, Site>();
+      const onlyThese = new Map<unknown, Callee>();
       for (const callable of callables) this.add(engine, place, callable, onlyThese);
       // An override that calls super would stop twice, but a bound copy runs the class's own code.
-      if (!callables.some(({ holder }) => holder === place.owner)) sites.clear();
-      for (const [identity, site] of onlyThese) sites.set(identity, site);
+      if (!callables.some(({ holder }) => holder === place.owner)) callees.clear();
+      for (const [identity, callee] of onlyThese) callees.set(identity, callee);
       this.strict = false; // a namesake that comes later does not undo the choice
       return place.ref();
     } finally {
-      this.sites = sites;
+      this.callees = callees;
     }
   }
 
@@ -141,12 +141,12 @@ export class CallIntent implements Intent {
     );
   }
 
-  accepts(engine: Engine | null, site: Site, self: unknown): boolean {
-    if (site.pinned !== undefined) return self === site.pinned;
+  accepts(engine: Engine | null, callee: Callee, self: unknown): boolean {
+    if (callee.pinned !== undefined) return self === callee.pinned;
     // A method that was passed on without its object has lost `this`, which is just what one wants to see.
-    if (!engine || !site.filtered || !isObject(self) || self === window) return true;
+    if (!engine || !callee.filtered || !isObject(self) || self === window) return true;
     if (isClassWide(this.spec)) return this.owners.has(self) || (this.type !== undefined && self instanceof this.type);
-    if (site.own) return !this.isRival(engine, self);
+    if (callee.own) return !this.isRival(engine, self);
     const last = this.spec.sel.path?.at(-1);
     const node = this.spec.sel.member?.length === 2 ? engine.nodeOf(self) : null;
     if (last && node && !isNamed(engine, node, last.name)) return false;
@@ -157,19 +157,19 @@ export class CallIntent implements Intent {
 }
 
 export class PressIntent implements Intent {
-  sites = new Map<unknown, Site>();
+  callees = new Map<unknown, Callee>();
   private node: SceneNode | undefined;
 
   constructor(private readonly spec: Spec) {}
 
   scan(engine: Engine): string {
-    const previous = this.sites;
-    this.sites = new Map();
+    const previous = this.callees;
+    this.callees = new Map();
     this.node = findNode(engine, this.spec.sel, { pressable: true, strict: !this.node });
     const own = engine.handlers(this.node).filter((handler) => handler.drives);
     for (const handler of own) {
       const member = handlerName(engine, handler)?.split('.').at(-1) ?? '';
-      this.sites.set(
+      this.callees.set(
         handler.fn,
         previous.get(handler.fn) ?? { key: ++lastKey, fn: handler.fn, member, own: false, filtered: false },
       );
@@ -194,13 +194,13 @@ export class PressIntent implements Intent {
 
 /** The page's own listeners for an HTML element, which the debugger hands in. */
 export class ListenerIntent implements Intent {
-  readonly sites = new Map<unknown, Site>();
+  readonly callees = new Map<unknown, Callee>();
   private element: Element | undefined;
 
   listen(element: Element, functions: Fn[]): void {
     this.element = element;
     for (const fn of functions)
-      this.sites.set(fn, { key: ++lastKey, fn, member: fn.name, own: false, filtered: false });
+      this.callees.set(fn, { key: ++lastKey, fn, member: fn.name, own: false, filtered: false });
   }
 
   scan(): string {
