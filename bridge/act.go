@@ -49,9 +49,31 @@ var (
 	pageSet   = pagecall.Declare[setArgs, Effect]("set")
 )
 
+// onceThere is onSelector for a call that acts. After a miss it only reads until the nodes are there,
+// since a call that a stop has caught on its way would run whenever the game resumed.
+func (g *Game) onceThere(ctx context.Context, targets []selector.Selector, call func(*Agent) error) error {
+	var missed error
+	stops := g.Stops()
+	return g.onSelector(ctx, func(agent *Agent) error {
+		for _, node := range targets {
+			node.Member = nil
+			if missed == nil || node.Path == nil && node.Text == nil {
+				continue
+			}
+			if _, err := pageNode.Read(ctx, agent, selArgs{node}); IsMiss(err) {
+				return err
+			}
+		}
+		if missed == nil || g.Stops() == stops {
+			missed = call(agent)
+		}
+		return missed
+	})
+}
+
 // act runs the game's code. While the game is stopped it does so synchronously, and V8 skips breakpoints.
 func act[In any](ctx context.Context, g *Game, method pagecall.Method[In, Effect], sel selector.Selector, settle Settle, args func(action) In) (effect Effect, err error) {
-	err = g.onSelector(ctx, func(agent *Agent) (err error) {
+	err = g.onceThere(ctx, []selector.Selector{sel}, func(agent *Agent) (err error) {
 		if g.IsStopped() {
 			effect, err = method.Read(ctx, agent, args(action{sel, settleMs(settle), true}))
 		} else {

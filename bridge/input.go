@@ -45,7 +45,13 @@ var (
 func (g *Game) realInput(ctx context.Context, args inputArgs, send func(ctx context.Context, at []cdpclient.Point, finger bool) error) (Effect, error) {
 	var begun begunInput
 	var agent *Agent
-	err := g.onSelector(ctx, func(found *Agent) (err error) {
+	var nodes []selector.Selector
+	for _, target := range args.Targets {
+		if target.Sel != nil {
+			nodes = append(nodes, *target.Sel)
+		}
+	}
+	err := g.onceThere(ctx, nodes, func(found *Agent) (err error) {
 		agent = found
 		begun, err = pageBeginInput.Await(ctx, agent, args)
 		return err
