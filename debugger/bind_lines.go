@@ -95,23 +95,32 @@ func (b *binder) lineBinding(ctx context.Context, bp *breakpoint, source frames.
 	if err != nil {
 		return nil, err
 	}
-	bindAt := func(at frames.Position, translate translator) *binding {
-		code := b.code.hit(bp, check{}, translate)
-		return &binding{life: script.Context.Life(), Place: script.Locate(ctx, at).Place, clause: &clause{locationIn(script, at), code}}
-	}
+	bound := &binding{life: script.Context.Life()}
 	// The line that declares a method runs once, when the class is made. What the user means is the method.
 	if fn := source.MethodAt(ctx, text, line); fn != nil && col == 0 {
 		plan, err := planEntry(ctx, function{script: script, file: file, fn: fn})
 		if err != nil {
 			return nil, err
 		}
-		return bindAt(plan.body, plan.atBody), nil
+		bound.Place = script.Locate(ctx, plan.body).Place
+		bound.clauses = []clause{{locationIn(script, plan.body), b.code.hit(bp, check{}, plan.atBody)}}
+		return bound, nil
 	}
-	at, err := source.BreakAt(ctx, line, col)
+	stops, note, err := source.BreakAt(ctx, line, col)
 	if err != nil {
 		return nil, err
 	}
-	return bindAt(at, translatorAt(ctx, script, nil, at)), nil
+	bound.Place, bound.origin, bound.note = stops[0].Place, &stops[0].Origin, note
+	for _, stop := range stops {
+		for _, at := range stop.At {
+			code := b.code.hit(bp, check{}, translatorAt(ctx, script, nil, at))
+			if stop.Guard != "" {
+				code = "(" + stop.Guard + "&&" + code + ")"
+			}
+			bound.clauses = append(bound.clauses, clause{locationIn(script, at), code})
+		}
+	}
+	return bound, nil
 }
 
 // placeLinesByURL leaves it to V8 to bind the lines that no original source has, in scripts of now and later. It then reconciles.
@@ -125,7 +134,7 @@ func (b *binder) placeLinesByURL(ctx context.Context) error {
 		code := b.code.hit(each, check{}, untranslated)
 		for _, session := range b.game.Tab.Sessions() {
 			at := location{session: session, urlPattern: each.line.pattern, at: frames.Position{Line: line - 1, Col: max(col-1, 0)}}
-			b.table.bind(each, urlKey{session}, &binding{life: session.Life(), clause: &clause{at, code}})
+			b.table.bind(each, urlKey{session}, &binding{life: session.Life(), clauses: []clause{{at, code}}})
 		}
 	}
 	return b.placer.reconcile(ctx)

@@ -37,7 +37,14 @@ func (d *Debugger) Step(ctx context.Context, kind StepKind, engine bool) (*Pause
 	if err != nil {
 		return nil, err
 	}
-	return d.step(ctx, pause, func() action { return d.filter.stepper.start(ctx, pause, planned, engine) })
+	return d.step(ctx, pause, func() action {
+		if calls := pause.detail.calls(ctx); kind != StepOut && len(calls) > 0 {
+			if line, ok := pause.detail.lineAfter(calls[0].Origin); ok {
+				return action{show: d.filter.describe(ctx, pause.detail.shownAt(ctx, line), &findings{Pause: Pause{Reason: "step"}})}
+			}
+		}
+		return d.filter.stepper.start(ctx, pause, planned, engine)
+	})
 }
 
 func (d *Debugger) step(ctx context.Context, from *Pause, plan func() action) (*Pause, error) {
@@ -91,6 +98,9 @@ func (d *Debugger) resumeFrom(ctx context.Context, pause *Pause) (seq int, err e
 		return 0, nil
 	}
 	_, err = d.runner.leave(ctx, pause, func() action {
+		if len(pause.laterHits) > 0 {
+			return action{show: d.filter.describe(ctx, pause.detail, &findings{Pause: Pause{Reason: "breakpoint"}, hits: pause.laterHits})}
+		}
 		if calls := pause.stop.Calls; len(calls) > 0 {
 			if agent, err := d.game.Agent(ctx, calls[0].Script.Context); err == nil {
 				releaseCall.Tell(agent)
@@ -204,7 +214,11 @@ func (d *Debugger) SkipUntilNewDocument(ctx context.Context) (restore func()) {
 	leaving := new(d.tab.Contexts())
 	d.filter.leaving.Store(leaving)
 	if d.tab.Blocked() == nil {
-		_ = d.Resume(ctx) // if this fails, so will the navigation
+		for pause := d.Current(); pause != nil; pause = d.Current() {
+			if _, err := d.resumeFrom(ctx, pause); err != nil {
+				break // so will the navigation fail
+			}
+		}
 	}
 	return func() { d.filter.leaving.CompareAndSwap(leaving, nil) }
 }

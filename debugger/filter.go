@@ -41,46 +41,6 @@ type filter struct {
 	leaving atomic.Pointer[[]*cdpclient.Context]
 }
 
-// A pauseDetail is what V8 says of a pause. It belongs to the pause's filter until the pause is shown, and then never changes.
-type pauseDetail struct {
-	debugger.PausedReply
-	session *cdpclient.Session
-	scripts *frames.Scripts
-	// wasThere says that another debugger had made the pause before we came.
-	wasThere bool
-	read     []frames.Call
-	// throwFollowed keeps a pause that is filtered twice from counting twice.
-	throwFollowed bool
-}
-
-func (p *pauseDetail) isThrow() bool {
-	return p.Reason == "exception" || p.Reason == "promiseRejection"
-}
-
-// calls reads the frames, once.
-func (p *pauseDetail) calls(ctx context.Context) []frames.Call {
-	if p.read == nil {
-		ctx, cancel := context.WithTimeout(ctx, mapBudget)
-		defer cancel()
-		p.read = p.scripts.Calls(ctx, p.session, p.CallFrames)
-		// A throw happens at its keyword, after whatever a minifier has put into its operand.
-		if len(p.read) > 0 && p.isThrow() {
-			p.read[0].Origin = p.read[0].Script.LocateExactly(ctx, p.read[0].At)
-		}
-	}
-	return p.read
-}
-
-// findings are what a pause will show, if it is shown.
-type findings struct {
-	Pause
-	// firstFrame indexes the call at which the stack that users see starts.
-	firstFrame          int
-	entersEngine        bool
-	exception, returned *runtime.RemoteObject
-	evals               []string
-}
-
 // decide is the pauseFilter for a pause.
 func (f *filter) decide(ctx context.Context, p *pauseDetail, now situation) action {
 	switch {
@@ -105,6 +65,7 @@ func (f *filter) decide(ctx context.Context, p *pauseDetail, now situation) acti
 			return next
 		}
 		reason, found.entersEngine, found.returned = "step", arrived.EntersEngine, arrived.Returned
+		p = arrived.shownAs(ctx, p)
 	case showPause:
 	}
 	found.Reason = reason
@@ -175,7 +136,7 @@ func (f *filter) follow(ctx context.Context, p *pauseDetail, now situation, r re
 	case "change":
 		f.followChange(ctx, p, r, found)
 	case "hit":
-		stops := f.hit(ctx, r, found, "breakpoint")
+		stops := f.hit(ctx, p, r, found, "breakpoint")
 		found.entersEngine = found.entersEngine || stops
 	}
 }
@@ -190,7 +151,7 @@ func (f *filter) runDeferred(ctx context.Context, p *pauseDetail, r report, foun
 	if isInWrapper := r.Key != 0; isInWrapper {
 		f.binder.stopOnEntry(ctx, r)
 	} else {
-		f.hit(ctx, r, found, "breakpoint")
+		f.hit(ctx, p, r, found, "breakpoint")
 	}
 }
 
@@ -208,11 +169,12 @@ func runCondition(ctx context.Context, session *cdpclient.Session, frame debugge
 }
 
 // hit counts a breakpoint whose condition held or threw, and reports whether it stops the game.
-func (f *filter) hit(ctx context.Context, r report, found *findings, reason string) bool {
+func (f *filter) hit(ctx context.Context, p *pauseDetail, r report, found *findings, reason string) bool {
 	if was, ok := f.binder.placer.dropTemporary(ctx, enteringKey(r.ID)); ok {
 		r.Error = was.conditionError
 	}
 	b := f.table.find(r.ID)
+	line := f.lineOf(b, p)
 	switch {
 	case b == nil:
 		return false
@@ -222,24 +184,36 @@ func (f *filter) hit(ctx context.Context, r report, found *findings, reason stri
 		return false
 	}
 	if b.Kind == kindRunTo {
-		found.Reason = cmp.Or(found.Reason, "step")
-	} else {
-		found.Reason, found.Breakpoints, found.evals = reason, append(found.Breakpoints, r.ID), append(found.evals, b.Eval...)
+		reason = cmp.Or(found.Reason, "step")
 	}
+	found.Reason, found.hits = reason, append(found.hits, hit{b, line})
 	return true
+}
+
+// lineOf is the line that a line breakpoint's hit at a pause is shown at, or nil.
+func (f *filter) lineOf(b *breakpoint, p *pauseDetail) *frames.Origin {
+	if b == nil || !b.isLine() || len(p.CallFrames) == 0 {
+		return nil
+	}
+	for _, bound := range f.table.bindings(b) {
+		if bound.origin != nil && bound.clauses[0].location.script == p.CallFrames[0].Location.ScriptID {
+			return bound.origin
+		}
+	}
+	return nil
 }
 
 // test is hit for a breakpoint that V8 has no place for, whose condition and log message have yet to run in a frame.
 func (f *filter) test(ctx context.Context, p *pauseDetail, b *breakpoint, call frames.Call, translate translator, found *findings, reason string) bool {
 	if b.If == "" && b.Log == "" {
-		return f.hit(ctx, report{ID: b.ID}, found, reason)
+		return f.hit(ctx, p, report{ID: b.ID}, found, reason)
 	}
 	if err := runCondition(ctx, p.session, call.CallFrameID, f.binder.code.hit(b, check{paused: true}, translate)); err != nil {
-		return f.hit(ctx, report{ID: b.ID, Error: err.Error()}, found, reason)
+		return f.hit(ctx, p, report{ID: b.ID, Error: err.Error()}, found, reason)
 	}
 	reports := f.mailbox.take(p.session)
 	at := slices.IndexFunc(reports, func(r report) bool { return r.Type == "hit" })
-	return at >= 0 && f.hit(ctx, reports[at], found, reason)
+	return at >= 0 && f.hit(ctx, p, reports[at], found, reason)
 }
 
 func (f *filter) followChange(ctx context.Context, p *pauseDetail, r report, found *findings) {
@@ -289,50 +263,4 @@ func (f *filter) followThrow(ctx context.Context, p *pauseDetail, active *step, 
 	if isStepping && (thrown.Uncaught || isGames) && active.IsEndedByThrow(stack) {
 		found.Reason, found.exception = "exception", &thrown.RemoteObject
 	}
-}
-
-func (f *filter) pages(ctx context.Context, document *cdpclient.Context) (frames.Page, error) {
-	return f.game.Agent(ctx, document)
-}
-
-func (f *filter) returnValue(ctx context.Context, p *pauseDetail) *frames.Variable {
-	if len(p.CallFrames) == 0 || p.CallFrames[0].ReturnValue == nil || len(p.calls(ctx)) == 0 {
-		return nil
-	}
-	value, err := frames.ValueOf(ctx, f.pages, p.calls(ctx)[0], *p.CallFrames[0].ReturnValue)
-	if err != nil {
-		return nil
-	}
-	return &value
-}
-
-// describe makes the pause that users see.
-func (f *filter) describe(ctx context.Context, p *pauseDetail, found *findings) *Pause {
-	pause := found.Pause
-	pause.Seq, pause.detail = int(f.lastSeq.Add(1)), p
-	stop := f.scripts.NewStop(ctx, pause.Seq, f.pages, p.calls(ctx)[found.firstFrame:], p.AsyncStackTrace, found.entersEngine)
-	pause.stop, pause.Frames, pause.Focus = stop, stop.Frames, stop.Focus
-	describe := func(object *runtime.RemoteObject) *frames.Variable {
-		if object == nil || len(stop.Calls) == 0 {
-			return nil
-		}
-		value, err := stop.Value(ctx, stop.Calls[stop.Focus], *object)
-		if err != nil {
-			return nil
-		}
-		return &value
-	}
-	pause.Exception = describe(found.exception)
-	if found.returned != nil && found.returned.Type != "undefined" {
-		pause.Returned = describe(found.returned)
-	}
-	for _, expression := range found.evals {
-		value, err := stop.Eval(ctx, stop.Focus, expression)
-		result := Eval{Expr: expression, Value: value.Value, Preview: value.Preview}
-		if err != nil {
-			result.Error = err.Error()
-		}
-		pause.Evals = append(pause.Evals, result)
-	}
-	return &pause
 }

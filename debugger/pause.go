@@ -30,6 +30,8 @@ type Pause struct {
 	stop   *frames.Stop
 	v8     *v8Pause
 	detail *pauseDetail
+	// laterHits are those of the later lines that V8's pause stands for too.
+	laterHits []hit
 }
 
 // Stack is the way to the pause's variables, for as long as the game stays stopped at it.

@@ -124,9 +124,8 @@ func (p *placer) conditions() map[location]string {
 	for _, b := range p.table.active(anyBreakpoint) {
 		var plans []*entryPlan
 		for _, bound := range p.table.bindings(b) {
-			if bound.clause != nil {
-				clauses = append(clauses, *bound.clause)
-			} else if bound.plan != nil && !bound.plan.wrapped {
+			clauses = append(clauses, bound.clauses...)
+			if bound.plan != nil && !bound.plan.wrapped {
 				plans = append(plans, bound.plan)
 			}
 		}
@@ -200,7 +199,7 @@ func (p *placer) breakpointResolved(session *cdpclient.Session, event debugger.B
 func (p *placer) noteResolved(session *cdpclient.Session, id debugger.BreakpointID, resolved debugger.Location) {
 	script, at := p.scripts.Find(session, resolved.ScriptID), frames.At(resolved)
 	for _, b := range p.table.active((*breakpoint).isLine) {
-		if byURL := p.table.binding(b, urlKey{session}); script != nil && byURL != nil && p.placed[byURL.clause.location].id == id {
+		if byURL := p.table.binding(b, urlKey{session}); script != nil && byURL != nil && p.placed[byURL.clauses[0].location].id == id {
 			p.table.bind(b, script, &binding{life: script.Context.Life(), Place: frames.Place{File: script.Path, Line: at.Line + 1, Col: at.Col + 1}})
 			p.table.setProblem(b, nil)
 			p.resolved()

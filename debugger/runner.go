@@ -345,7 +345,7 @@ func (r *runner) endPause(session v8Session) {
 }
 
 func (r *runner) endStep(result arrival) {
-	if r.step != nil && r.step.Awaiting && result.pause == nil {
+	if r.step != nil && r.step.hasBreakpoints && result.pause == nil {
 		r.stepEnded()
 	}
 	r.step = nil

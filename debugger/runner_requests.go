@@ -150,6 +150,11 @@ func (r *runner) leave(ctx context.Context, from *Pause, plan func() action) (*P
 		case p.life.Err() != nil:
 			arrived <- arrival{err: errRunning}
 			return
+		case next.show != nil: // the next line, at the same place of V8's
+			p.isClaimed = false
+			r.act(p, next)
+			arrived <- arrival{pause: next.show}
+			return
 		case next.step == nil:
 			p.ending = arrived
 		default:

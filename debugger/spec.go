@@ -74,6 +74,8 @@ type Breakpoint struct {
 	// Ref is the selector as it was resolved.
 	Ref  string `json:"ref,omitempty"`
 	Hits int    `json:"hits"`
+	// Note says how the build keeps it from stopping just where it was asked to.
+	Note string `json:"note,omitempty"`
 	// Pending says why it is not bound.
 	Pending *fault.Error `json:"pending,omitzero"`
 }

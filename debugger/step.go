@@ -23,6 +23,8 @@ type step struct {
 	// from is the call that it started in, and line the generated code of the line that it started on.
 	from frames.Call
 	line []sourcemap.Range
+	// hasBreakpoints is set once it has placed temporary ones.
+	hasBreakpoints bool
 }
 
 // stepKey is the key of the temporary breakpoints of the step under way.
@@ -69,6 +71,25 @@ func (s *step) isOnLine(ctx context.Context, at frames.Position) bool {
 	return slices.ContainsFunc(s.line, func(r sourcemap.Range) bool { return r.Start.Compare(at) <= 0 && at.Compare(r.End) < 0 })
 }
 
+// nextLine is the first line that starts at a pause in the step's own function, other than the one that it started on.
+func (s *step) nextLine(p *pauseDetail) (frames.Origin, bool) {
+	if len(p.lines) > 0 && p.lines[0].Line != s.from.Line {
+		return p.lines[0], true
+	}
+	return p.lineAfter(s.from.Origin)
+}
+
+// shownAs is the pause that the step has arrived at, with the line that it has got to.
+func (s *step) shownAs(ctx context.Context, p *pauseDetail) *pauseDetail {
+	if len(p.merged) == 0 || stackOf(ctx, p).Frames[0].Function != s.From.Function {
+		return p
+	}
+	if line, ok := s.nextLine(p); ok {
+		return p.shownAt(ctx, line)
+	}
+	return p.shownAt(ctx, s.from.Origin) // the end of a merged statement is on whichever line the minifier put last
+}
+
 // A stepper turns the moves that package stepping chooses into actions.
 type stepper struct {
 	game   *bridge.Game
@@ -87,7 +108,7 @@ func (t stepper) start(ctx context.Context, pause *Pause, kind stepping.Kind, en
 		kind = stepping.Anywhere
 	} else {
 		s.from = shown[pause.Focus]
-		s.line = s.from.Script.RowRanges(ctx, s.from.At)
+		s.line = s.from.RowRanges(ctx)
 		from = slices.IndexFunc(p.CallFrames, func(f debugger.CallFrame) bool { return f.CallFrameID == s.from.CallFrameID })
 		entersEngine = entersEngine || s.from.Skipped && pause.Reason != "pause" && pause.Reason != "other"
 	}
@@ -104,7 +125,8 @@ func (t stepper) next(ctx context.Context, p *pauseDetail, was *step, incidental
 	stack, s := stackOf(ctx, p), *was
 	stack.Incidental = incidental
 	if len(stack.Frames) > 0 && stack.Frames[0].Function == s.From.Function {
-		stack.OnLine = s.isOnLine(ctx, p.calls(ctx)[0].At)
+		_, startsLine := s.nextLine(p)
+		stack.OnLine = !startsLine && (len(p.merged) > 0 || stack.Frames[0].Returning != nil || s.isOnLine(ctx, p.calls(ctx)[0].At))
 	}
 	var move stepping.Move
 	s.Plan, move = was.Next(stack)
@@ -143,11 +165,16 @@ func (t stepper) actionFor(ctx context.Context, p *pauseDetail, stack stepping.P
 		err = t.awaitMachine(ctx, calls[0])
 	case stepping.AwaitCatch:
 		s.from = calls[len(stepping.Unwound(stack.Frames))-1]
-		s.line = s.from.Script.RowRanges(ctx, s.from.At)
+		s.line = s.from.RowRanges(ctx)
 		err = t.awaitMachine(ctx, s.from)
 	case stepping.AwaitFunction:
 		err = t.awaitFunction(ctx, s.from)
 	}
+	if (move == stepping.OverLine || move == stepping.IntoLine) && s.Kind != stepping.Out && len(p.merged) > 1 {
+		s.hasBreakpoints = true
+		t.awaitLines(ctx, p.merged, calls[0])
+	}
+	s.hasBreakpoints = s.hasBreakpoints || s.Awaiting
 	// Without a breakpoint to bring it back, the step relies on V8.
 	if err != nil {
 		s.Awaiting, next.command = false, command{method: "Debugger.stepOver"}
@@ -194,6 +221,19 @@ func skipRanges(ctx context.Context, p *pauseDetail, skip bool) (commands []comm
 
 func scriptPosition(at frames.Position) debugger.ScriptPosition {
 	return debugger.ScriptPosition{LineNumber: at.Line, ColumnNumber: at.Col}
+}
+
+// awaitLines arranges a pause at the start of each line of a merged statement.
+func (t stepper) awaitLines(ctx context.Context, merged frames.Merged, call frames.Call) {
+	var starts temporary
+	for _, stop := range merged {
+		for _, at := range stop.At {
+			if at != call.At {
+				starts.clauses = append(starts.clauses, clause{locationIn(call.Script, at), always})
+			}
+		}
+	}
+	_ = t.placer.setTemporary(ctx, stepKey{}, starts) // without them, V8's own steps remain
 }
 
 // awaitMachine arranges a pause for when this very call of a compiled async function goes on.

@@ -50,9 +50,12 @@ type binding struct {
 	life context.Context
 	frames.Place
 	problem *fault.Error
-	// A line has a clause, and a function that a selector named has a plan.
-	clause *clause
-	plan   *entryPlan
+	note    string
+	// A line has clauses, and a function that a selector named has a plan.
+	clauses []clause
+	plan    *entryPlan
+	// origin is where a stop for a line is shown, if it is in an original source.
+	origin *frames.Origin
 }
 
 // runToID keeps run_to's breakpoint out of the numbers that users see.
@@ -238,6 +241,7 @@ func (e *entry) view() Breakpoint {
 			view.Pending = bound.problem
 		} else if bound.Line > 0 {
 			places = append(places, bound.Place)
+			view.Note = cmp.Or(view.Note, bound.note)
 		}
 	}
 	if len(places) > 0 {

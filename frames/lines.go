@@ -3,59 +3,10 @@ package frames
 import (
 	"context"
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
-
-// maxSlide is how many lines with a mapping but no place to stop are passed before giving up.
-const maxSlide = 50
-
-// BreakAt finds where V8 can stop for a line of an original source, or for the
-// next line with code. Each candidate is mapped forward again, since maps are not exact.
-func (s Source) BreakAt(ctx context.Context, line, col int) (Position, error) {
-	script, m := s.Script, s.Script.gameMap(ctx)
-	file, err := script.Syntax(ctx)
-	if err != nil {
-		return Position{}, err
-	}
-	type candidate struct {
-		at  Position
-		col int
-	}
-	for next, slid := line-1, 0; slid < maxSlide; next, slid, col = next+1, slid+1, 0 {
-		var found bool
-		next, found = m.NextLine(s.Index, next)
-		if !found {
-			break
-		}
-		var candidates []candidate
-		for _, r := range m.LineRanges(s.Index, next) {
-			breaks, err := script.Breaks(ctx, script.PositionOf(file, file.KeywordBefore(file.Offset(r.Start))), script.InPage(r.End), false)
-			if err != nil {
-				return Position{}, err
-			}
-			for _, each := range breaks {
-				offset := script.Offset(file, each.At)
-				fn := file.FuncAt(offset)
-				if origin := script.Locate(ctx, each.At); origin.Source == s.Index && origin.Line == next+1 && (fn == nil || !fn.IsGlue(offset)) {
-					candidates = append(candidates, candidate{each.At, origin.Col})
-				}
-			}
-		}
-		if len(candidates) == 0 {
-			continue
-		}
-		// Without a column, the first in the generated code is the first to run.
-		if col > 0 {
-			slices.SortStableFunc(candidates, func(a, b candidate) int { return a.col - b.col })
-		}
-		return candidates[max(slices.IndexFunc(candidates, func(c candidate) bool { return c.col >= col }), 0)].at, nil
-	}
-	return Position{}, fault.New(fault.Unsupported, "%s has no code at or after line %d", s.Path, line)
-}
 
 // MethodAt is the function that a line of an original source declares, or nil.
 func (s Source) MethodAt(ctx context.Context, view *View, line int) *syntax.Func {

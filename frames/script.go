@@ -186,8 +186,8 @@ func At(location debugger.Location) Position {
 
 // Break is a place where V8 can stop.
 type Break struct {
-	At       Position
-	IsReturn bool
+	At               Position
+	IsCall, IsReturn bool
 }
 
 // Breaks lists where V8 can stop in a range. With own, the functions nested in the first one are left out.
@@ -201,7 +201,7 @@ func (s *Script) Breaks(ctx context.Context, start, end Position, own bool) (bre
 			return nil, cdpclient.Explain(ctx, err)
 		}
 		for _, found := range reply.Locations {
-			breaks = append(breaks, Break{Position{Line: found.LineNumber, Col: value(found.ColumnNumber)}, value(found.Type) == "return"})
+			breaks = append(breaks, Break{Position{Line: found.LineNumber, Col: value(found.ColumnNumber)}, value(found.Type) == "call", value(found.Type) == "return"})
 		}
 		if len(reply.Locations) < batch || own {
 			return breaks, nil

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/js/sourcemap"
@@ -114,6 +115,8 @@ type View struct {
 	source Source
 	text   *syntax.Text
 	pretty *syntax.Pretty
+	// syntax tokenises the text, once.
+	syntax func() *syntax.File
 }
 
 // Row is one row of a view. Line and Col are where it starts in the real file.
@@ -149,6 +152,7 @@ func (s Source) View(ctx context.Context) (*View, error) {
 			view.pretty = file.Pretty()
 		}
 	}
+	view.syntax = sync.OnceValue(func() *syntax.File { return syntax.Parse(view.text.Source) })
 	s.Script.views.Store(s.Index, view)
 	return view, nil
 }
@@ -195,9 +199,9 @@ func (v *View) RowOf(line, col int) int {
 	return at.Line + 1
 }
 
-// RowRanges is the generated code that shares a row with a position: what one step passes over.
-func (s *Script) RowRanges(ctx context.Context, at Position) (ranges []sourcemap.Range) {
-	origin := s.Locate(ctx, at)
+// RowRanges is the generated code of the row that a call is shown at: what one step passes over.
+func (c Call) RowRanges(ctx context.Context) (ranges []sourcemap.Range) {
+	s, at, origin := c.Script, c.At, c.Origin
 	if origin.Source >= 0 {
 		for _, r := range s.gameMap(ctx).LineRanges(origin.Source, origin.Line-1) {
 			ranges = append(ranges, sourcemap.Range{Start: s.InPage(r.Start), End: s.InPage(r.End)})

@@ -106,7 +106,7 @@ func (c *Call) placeAtClosingBrace(ctx context.Context) {
 	if err != nil || strings.HasPrefix(view.text.Source[view.text.Offset(Position{Line: c.Line - 1, Col: c.Col - 1}):], "}") {
 		return
 	}
-	original := syntax.Parse(view.text.Source)
+	original := view.syntax()
 	if brace, ok := original.BlockEnd(original.Offset(Position{Line: first.Line - 1, Col: first.Col - 1})); ok {
 		// A brace that is not the method's own, as after a map's slip, would be no better than the last statement.
 		if at := original.Position(brace); at.Line+1 >= c.Line && original.FuncsBetween(original.Offset(Position{Line: c.Line}), brace) == 0 {

@@ -116,10 +116,12 @@ func (s *Plan) choose(p Pause) Move {
 		return s.passThrow(p)
 	case isBelow && !isHome && s.Kind != Into:
 		return StepOut
-	case isHome && isReturning && s.Kind != Out && !top.Generated && !top.Machine && !s.canReturn(p):
-		return Stop // the last chance to see what the handler did
+	case isHome && hasValue(top.Returning) && s.Kind != Out && !top.Generated && !top.Machine && !s.canReturn(p):
+		return Stop // the last chance to see what it returns
 	case isHome && (s.Kind == Out || top.Generated || p.OnLine || isReturning && top.Machine):
 		return s.advance(p)
+	case s.stopsIn(top) && isReturning && !isHome && !hasValue(top.Returning) && !hasValue(s.Returned):
+		return s.leaveFunction(p) // a closing brace with nothing to show
 	case s.stopsIn(top):
 		return Stop
 	case top.Generated && !top.Engine && isReturning && !isBelow:
@@ -130,6 +132,10 @@ func (s *Plan) choose(p Pause) Move {
 		return StepOver
 	}
 	return s.leaveFunction(p)
+}
+
+func hasValue(returned *runtime.RemoteObject) bool {
+	return returned != nil && returned.Type != "undefined"
 }
 
 // IsOnStack reports whether the frame that the step started in is on a pause's stack.

@@ -260,14 +260,3 @@ func (f *File) FirstToRun(offset int) int {
 	}
 	return f.start(i + 1)
 }
-
-// KeywordBefore is the reverse of FirstToRun: the offset at which V8 places the code that begins at this one.
-func (f *File) KeywordBefore(offset int) int {
-	i := f.TokenAt(offset)
-	for _, keyword := range []int{i - 1, i - 2} {
-		if keyword >= 0 && f.FirstToRun(f.start(keyword)) == f.start(i) {
-			return f.start(keyword)
-		}
-	}
-	return offset
-}

@@ -102,6 +102,7 @@ func BreakpointText(b debugger.Breakpoint) string {
 	}{
 		{b.AllInstances, "all instances"}, {b.If != "", "if " + b.If}, {b.Hit > 0, fmt.Sprint("from hit ", b.Hit)}, {b.Once, "once"},
 		{b.Log != "", fmt.Sprintf("log %q", b.Log)}, {b.Bound && b.Line > 0, "at " + b.String()}, {b.Hits > 0, fmt.Sprintf("%d hit(s)", b.Hits)}, {b.Disabled, "off"},
+		{b.Bound && b.Note != "", "(" + b.Note + ")"},
 	} {
 		if option.isSet {
 			line += "  " + option.text

@@ -1,0 +1,69 @@
+package frames
+
+import (
+	"context"
+	"slices"
+
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
+)
+
+// Merged is a generated statement that a minifier has made of several of the source's, in the order in which they run.
+// V8 would step over all of them at once.
+type Merged []LineStop
+
+// Merged is nil unless the call is in such a statement.
+func (c Call) Merged(ctx context.Context) (merged Merged) {
+	if c.Code == nil || c.Source < 0 || !c.IsGames() {
+		return nil
+	}
+	offset := c.Script.Offset(c.Code, c.At)
+	flow := c.Code.FlowAt(offset)
+	if c.ReturnValue != nil {
+		flow = c.Code.ReturnAt(offset)
+	}
+	if flow == nil {
+		return nil
+	}
+	source := Source{Script: c.Script, Index: c.Source, Path: c.File}
+	lineOf := source.linesOf(c.Script.gameMap(ctx), c.Code, 0, 0)
+	lines := flow.Lines(lineOf)
+	isPlain := func() bool { return len(lines) == 0 || len(lines) == 1 && (lines[0] == c.Line || c.ReturnValue != nil) }
+	if isPlain() {
+		return nil
+	}
+	view, err := source.View(ctx)
+	if err != nil {
+		return nil
+	}
+	lines = slices.DeleteFunc(lines, func(line int) bool {
+		isInlined := declaration.MatchString(view.text.Line(line-1)) && !flow.Acts(line, lineOf)
+		return isInlined || !view.syntax().StartsStatement(view.text.Offset(Position{Line: line - 1}))
+	})
+	if isPlain() {
+		return nil
+	}
+	breaks, _ := c.Script.breaksOf(ctx, c.Code, flow) // without them, V8's own steps remain
+	for _, line := range lines {
+		if stop, ok := source.stopIn(ctx, c.Code, flow, breaks, line, lineOf); ok && stop.Fit != syntax.Shared {
+			merged = append(merged, stop)
+		}
+	}
+	slices.SortFunc(merged, func(a, b LineStop) int { return int(a.entry - b.entry) })
+	return merged
+}
+
+// LinesAt are the lines that start to run at the place where a call is stopped.
+func (m Merged) LinesAt(ctx context.Context, call Call) (lines []Origin) {
+	for _, stop := range m {
+		if !slices.Contains(stop.At, call.At) {
+			continue
+		}
+		if stop.Guard != "" {
+			if holds, err := call.Run(ctx, stop.Guard); err != nil || string(holds.Value) != "true" {
+				continue
+			}
+		}
+		lines = append(lines, stop.Origin)
+	}
+	return lines
+}
