@@ -119,6 +119,10 @@ func (e *evaluation) run(ctx context.Context, source string) (value Value, err e
 		code = syntax.WrapAwaited(syntax.CallInLoops(code, lasting+"?.enter()"), fmt.Sprintf("(%s?.awaited??(v=>v))", lasting))
 	}
 	enter := "void " + self + ".enter();"
+	if !e.Stopped {
+		// V8 skips breakpoints in code that starts during a pause, even one that users never see. No microtask starts during one.
+		enter = "await 0;" + enter
+	}
 	result, err := e.evaluate(ctx, enter+syntax.CaptureOutcome(code, self+".returned", self+".threw"))
 	if fault.Is(err, fault.BadExpression) && !e.started.Load() {
 		result, err = e.evaluate(ctx, enter+source) // V8 is to find fault with the user's text, and not with ours

@@ -96,6 +96,17 @@ func TestAPressThatWaitsForItsButtonEndsWithAStop(t *testing.T) {
 	Equal(t, "the gold", Get(t, g.Session, "Canvas/Mgr:Shop.gold"), "100")
 }
 
+func TestAnEvalThatMeetsAHiddenPauseStillStops(t *testing.T) {
+	g := play(t, StandIn, "Shop.ts", "plain")
+	g.set(debugger.KindTrace, "Shop.withTax") // each return is a pause, which takes most of the page's time below
+	g.set(call, "Shop.onSale")
+	g.run(`void setInterval(() => { for (let i = 0; i < 10; i++) ` + shopCode + `.withTax(i) }, 1)`)
+	for range 10 {
+		g.stoppedAt(g.run(shopCode+".onSale()"), "onSale")
+		g.resume()
+	}
+}
+
 // spoiling is a browser's address at which one of a client's commands gets a parameter that V8 refuses, while spoils is set.
 func spoiling(t *testing.T, chrome *Chrome, method string, spoils *atomic.Bool) string {
 	version := Must(http.DefaultClient.Do(Must(http.NewRequestWithContext(t.Context(), http.MethodGet, chrome.URL+"/json/version", nil))(t)))(t) //nolint:bodyclose // it is closed below

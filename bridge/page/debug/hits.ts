@@ -220,34 +220,37 @@ export class Hits {
       this.link.send({ type: 'entering', id, key, error });
       this.link.trap();
     };
-    const examine = (self: unknown, args: unknown[]) => {
+    const { wrappable } = found.callee;
+    const testing = (original: Fn, isLive: () => boolean) =>
+      function (this: unknown, ...args: unknown[]) {
+        if (isLive() && (wide || isOwner(this))) {
+          try {
+            if (!test || test.apply(this, args)) matched(this, args);
+          } catch (error) {
+            matched(this, args, errorText(error));
+          }
+        }
+        return original.apply(this, args);
+      };
+    // The first test runs at a pause. That takes a wrapper of its own, since a branch for it would halve the other's speed.
+    const prove = (self: unknown, args: unknown[]) => {
       try {
         if (!test || test.apply(self, args)) matched(self, args);
       } catch (error) {
         matched(self, args, errorText(error));
       }
+      held.wrappers.get(key)?.();
+      held.wrappers.set(key, replaceMethod(wrappable, callee.member, testing));
     };
-    let isProven = !test && !log;
-    const examineAtPause = (self: unknown, args: unknown[]) => {
-      const run = () => {
-        examine(self, args);
-        isProven = true;
-      };
-      this.defer(id, run, key);
+    const deferProof = (self: unknown, args: unknown[]) => {
+      this.defer(id, () => prove(self, args), key);
       this.link.trap();
     };
-    const undo = replaceMethod(
-      found.callee.wrappable,
-      callee.member,
-      (original, isLive) =>
-        function (this: unknown, ...args: unknown[]) {
-          if (isLive() && (wide || isOwner(this))) {
-            if (isProven) examine(this, args);
-            else examineAtPause(this, args);
-          }
-          return original.apply(this, args);
-        },
-    );
-    held.wrappers.set(key, undo);
+    const proving = (original: Fn, isLive: () => boolean) =>
+      function (this: unknown, ...args: unknown[]) {
+        if (isLive() && (wide || isOwner(this))) deferProof(this, args);
+        return original.apply(this, args);
+      };
+    held.wrappers.set(key, replaceMethod(wrappable, callee.member, test || log ? proving : testing));
   }
 }
