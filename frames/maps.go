@@ -1,11 +1,14 @@
 package frames
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/url"
+	"path"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -117,12 +120,31 @@ func (s *Script) loadMap(ctx context.Context) (*sourcemap.Map, error) {
 	if err != nil {
 		return nil, fault.New(fault.From(err).Reason, "the source map of %s did not load: %s", s.Path, redact.URLs(err.Error()))
 	}
+	if folder, ok := s.mapFolder(); ok {
+		parsed.Resolve(folder, cmp.Or(s.pageFolder, "/"))
+	}
 	for i, source := range parsed.Sources {
-		for _, helper := range []string{"BabelHelpers", "regenerator-runtime", "tslib"} {
-			parsed.Sources[i].Ignored = parsed.Sources[i].Ignored || strings.Contains(source.URL, helper)
-		}
+		parsed.Sources[i].Ignored = source.Ignored || engineSource().MatchString(source.URL)
 	}
 	return parsed, nil
+}
+
+// engineSource matches the compilers' helpers, and the scripts that Cocos Creator adds to a project's.
+var engineSource = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`BabelHelpers|regenerator-runtime|tslib|cce:/internal/|/engine/editor/assets/|/editor/assets/default_renderpipeline/`)
+})
+
+// mapFolder is the path that the map's sources are relative to. An inline map is where its script is.
+func (s *Script) mapFolder() (folder string, ok bool) {
+	address, err := url.Parse(s.URL)
+	if err == nil && !strings.HasPrefix(s.mapURL, "data:") {
+		address, err = address.Parse(s.mapURL)
+	}
+	if err != nil || address.Path == "" {
+		return "", false
+	}
+	folder, _ = path.Split(address.Path)
+	return folder, true
 }
 
 // fetch loads what the script refers to, each reference relative to the one before.
@@ -248,12 +270,17 @@ func (s *Script) LocateExactly(ctx context.Context, at Position) Origin {
 		origin.Skipped = err != nil || strings.HasPrefix(file.Source, "(function anonymous(")
 	}
 	m := s.gameMap(ctx)
-	if m == nil || len(m.Sources) == 0 {
+	if m == nil {
+		return origin
+	}
+	if len(m.Sources) == 0 {
+		// The preview's chunks without a source only import the others.
+		origin.Skipped = strings.Contains(s.URL, "/scripting/x/chunks/")
 		return origin
 	}
 	mapping, ok := m.Original(s.inText(at))
 	if !ok {
-		origin.Unmapped = true
+		origin.Unmapped, origin.Skipped = true, len(m.Sources) == 1 && m.Sources[0].Ignored
 		return origin
 	}
 	source := m.Sources[mapping.Source]

@@ -34,6 +34,8 @@ type Script struct {
 	realURL  string
 	mapURL   string
 	isEngine bool
+	// pageFolder is the path of its document's folder.
+	pageFolder string
 	// start is where an inline script starts in its page.
 	start Position
 	// remapped is told when a map that had failed has loaded.
@@ -54,11 +56,12 @@ func newScript(document *cdpclient.Context, folder string, info debugger.ScriptP
 	script := &Script{
 		Context: document, ID: info.ScriptID, URL: info.URL, Path: "(script " + string(info.ScriptID) + ")",
 		hash: info.Hash, realURL: value(info.EmbedderName), mapURL: value(info.SourceMapURL),
-		start: Position{Line: info.StartLine, Col: info.StartColumn},
+		start: Position{Line: info.StartLine, Col: info.StartColumn}, pageFolder: folder,
 	}
 	script.mapping.Store(&mapping{})
 	// Without a map to tell otherwise, the shared chunk of a Cocos build is the compiler's helpers.
-	script.isEngine = enginePattern().MatchString(info.URL) || script.mapURL == "" && strings.Contains(info.URL, "/src/chunks/bundle.") || isMadeFunction(info)
+	script.isEngine = enginePattern().MatchString(info.URL) || script.mapURL == "" && strings.Contains(info.URL, "/src/chunks/bundle.") ||
+		isMadeFunction(info) || info.ScriptLanguage == "WebAssembly"
 	if parsed, err := url.Parse(info.URL); err == nil && info.URL != "" && parsed.Scheme != "data" {
 		script.Path = strings.TrimPrefix(strings.TrimPrefix(parsed.Path+parsed.Opaque, folder), "/")
 		if script.Path == "" || strings.HasSuffix(script.Path, "/") {

@@ -26,8 +26,8 @@ var EnginePatterns = []string{
 	`/cocos-js/`, `/cocos2d-js[^/]*\.js`, `/physics(-min)?(\.[0-9a-f]{5})?\.js`, `/assets/internal/index[^/]*\.js`,
 	`/src/(system|polyfills)\.bundle[^/]*\.js`,
 	// The editors' previews.
-	`/scripting/(engine|systemjs|polyfills)/`, `/app/(engine|editor)/`, `/preview-app/`, `/__quick_compile__\.js`,
-	`/node_modules/`, `/pixi(\.min)?\.m?js`,
+	`/scripting/(engine|engine-dist|systemjs|polyfills)/`, `/app/(engine|editor)/`, `/preview-app/`, `/__quick_compile__\.js`,
+	`/node_modules/`, `/pixi(\.min)?\.m?js`, `^wasm://`, `\.wasm([?#]|$)`,
 }
 
 type scriptKey struct {

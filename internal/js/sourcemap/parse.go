@@ -22,7 +22,7 @@ func Parse(data []byte) (*Map, error) {
 	if err != nil {
 		return nil, fmt.Errorf("invalid source map: %w", err)
 	}
-	assignPaths(b.Sources)
+	assignPaths(b.Sources, func(url string) string { return url })
 	return b.Map, nil
 }
 

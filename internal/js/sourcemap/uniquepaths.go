@@ -11,10 +11,10 @@ import (
 const maxAddedFolders = 16
 
 // assignPaths gives each source a path of its own, and ignores node_modules.
-func assignPaths(sources []Source) {
+func assignPaths(sources []Source, resolve func(url string) string) {
 	locations := make([]location, len(sources))
 	for i := range sources {
-		locations[i] = locate(sources[i].URL)
+		locations[i] = locate(resolve(sources[i].URL))
 		sources[i].Path = cmp.Or(locations[i].String(), "(unnamed)")
 		if strings.HasPrefix(sources[i].Path, "node_modules/") {
 			sources[i].Ignored = true
