@@ -17,11 +17,13 @@ import (
 // A location is where one V8 breakpoint can be. V8 refuses a second there, so ours share it.
 type location struct {
 	session *cdpclient.Session
-	// Either a document and its script are set, or urlPattern is.
+	// Either a document and its script are set, or urlPattern is, or isBeforeScripts.
 	document   *cdpclient.Context
 	script     runtime.ScriptID
 	urlPattern string
 	at         frames.Position
+	// isBeforeScripts stands for the start of each script that is not skipped.
+	isBeforeScripts bool
 }
 
 func locationIn(script *frames.Script, at frames.Position) location {
@@ -172,6 +174,9 @@ func (p *placer) place(ctx context.Context, at location, condition string) error
 		method = "Debugger.setBreakpointByUrl"
 		args = debugger.NewSetBreakpointByURLArgs(at.at.Line).SetColumnNumber(at.at.Col).SetURLRegex(at.urlPattern).SetCondition(condition)
 	}
+	if at.isBeforeScripts {
+		method, args = "Debugger.setInstrumentationBreakpoint", debugger.NewSetInstrumentationBreakpointArgs("beforeScriptExecution")
+	}
 	var reply debugger.SetBreakpointByURLReply
 	// V8 places it even if we stop waiting, and without its id it could be neither removed nor placed again.
 	late := func() {
@@ -200,7 +205,7 @@ func (p *placer) noteResolved(session *cdpclient.Session, id debugger.Breakpoint
 	script, at := p.scripts.Find(session, resolved.ScriptID), frames.At(resolved)
 	for _, b := range p.table.active((*breakpoint).isLine) {
 		if byURL := p.table.binding(b, urlKey{session}); script != nil && byURL != nil && p.placed[byURL.clauses[0].location].id == id {
-			p.table.bind(b, script, &binding{life: script.Context.Life(), Place: frames.Place{File: script.Path, Line: at.Line + 1, Col: at.Col + 1}})
+			p.table.bind(b, script, &binding{life: script.Context.Life(), script: script, Place: frames.Place{File: script.Path, Line: at.Line + 1, Col: at.Col + 1}})
 			p.table.setProblem(b, nil)
 			p.resolved()
 		}

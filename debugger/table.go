@@ -56,6 +56,19 @@ type binding struct {
 	plan    *entryPlan
 	// origin is where a stop for a line is shown, if it is in an original source.
 	origin *frames.Origin
+	// script is where a line is bound.
+	script *frames.Script
+}
+
+// version is higher for code that a hot update has brought.
+func (b *binding) version() int {
+	switch {
+	case b.script != nil:
+		return b.script.Order()
+	case b.plan != nil && b.plan.script != nil:
+		return b.plan.script.Order()
+	}
+	return 0
 }
 
 // runToID keeps run_to's breakpoint out of the numbers that users see.
@@ -175,19 +188,31 @@ func (t *table) setProblem(b *breakpoint, err error) {
 	})
 }
 
-// lineIn is where a line breakpoint is now. Given its source's text, it first follows its line through an edit.
-func (t *table) lineIn(b *breakpoint, text *frames.View) (line, col int) {
+// position is where a line breakpoint is now, with the text that it has there.
+func (t *table) position(b *breakpoint) (line, col int, anchor []string) {
 	line, col = b.line.line, b.line.col
+	t.with(b.ID, func(e *entry) { line, col, anchor = e.line, e.col, e.current.Anchor })
+	return line, col, anchor
+}
+
+// follow moves a line breakpoint to where its text is in the latest version of its file, and reports whether that is elsewhere.
+func (t *table) follow(b *breakpoint, latest *frames.Lines) (hasMoved bool) {
+	if latest == nil || b.Kind != KindLine {
+		return false
+	}
 	t.with(b.ID, func(e *entry) {
-		if text != nil && e.Kind == KindLine {
-			if moved := text.Follow(e.current.Anchor, e.line); moved != e.line {
-				e.line, e.col, e.current.Target = moved, 0, fmt.Sprintf("%s:%d", b.line.file, moved)
-			}
-			e.current.Anchor = text.Anchor(e.line)
+		line, _ := latest.Follow(e.current.Anchor, e.line)
+		// An editor's breakpoint may be for a version that the game had yet to load.
+		if latest.Has(b.Anchor, b.line.line) {
+			line = b.line.line
 		}
-		line, col = e.line, e.col
+		hasMoved = line != e.line
+		if hasMoved {
+			e.line, e.col, e.current.Target = line, 0, fmt.Sprintf("%s:%d", b.line.file, line)
+		}
+		e.current.Anchor = latest.Anchor(line)
 	})
-	return line, col
+	return hasMoved
 }
 
 // view is a breakpoint as it stands or, if it has removed itself after a hit, as it last stood.
@@ -232,7 +257,7 @@ func (e *entry) view() Breakpoint {
 			view.Ref, view.Pending = said.Ref, said.Problem
 		}
 	}
-	var places []frames.Place
+	var places []*binding
 	for _, bound := range e.bindings {
 		if bound.life.Err() != nil {
 			continue
@@ -240,12 +265,14 @@ func (e *entry) view() Breakpoint {
 		if bound.problem != nil && e.isInPage() && view.Pending == nil {
 			view.Pending = bound.problem
 		} else if bound.Line > 0 {
-			places = append(places, bound.Place)
-			view.Note = cmp.Or(view.Note, bound.note)
+			places = append(places, bound)
 		}
 	}
 	if len(places) > 0 {
-		view.Place = slices.MinFunc(places, func(a, b frames.Place) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
+		shown := slices.MinFunc(places, func(a, b *binding) int {
+			return cmp.Or(strings.Compare(a.File, b.File), b.version()-a.version(), a.Line-b.Line)
+		})
+		view.Place, view.Note = shown.Place, shown.note
 	}
 	switch {
 	case view.Disabled:

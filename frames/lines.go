@@ -3,6 +3,7 @@ package frames
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/copse-debug/copse-debug/internal/js/syntax"
@@ -31,32 +32,90 @@ func (s Source) MethodAt(ctx context.Context, view *View, line int) *syntax.Func
 	return nil
 }
 
+// Lines is one version of a file, in which a line of another version can be found by its text.
+type Lines struct {
+	text *syntax.Text
+	// before counts the file's lines before the text, as a page has before an inline script.
+	before int
+}
+
+// LinesOf reads the text of a file.
+func LinesOf(text string) *Lines {
+	return &Lines{text: syntax.NewText(strings.TrimPrefix(text, "\ufeff"))}
+}
+
+// Lines is nil for a source that has no text, and for a script of the engine's or a minified one.
+func (s Source) Lines(ctx context.Context) *Lines {
+	if s.Index >= 0 {
+		view, err := s.View(ctx)
+		if err != nil {
+			return nil
+		}
+		return &Lines{text: view.text}
+	}
+	if s.Script.isEngine {
+		return nil
+	}
+	file, err := s.Script.Syntax(ctx)
+	if err != nil || file.IsMinified() {
+		return nil
+	}
+	return &Lines{file.Text, s.Script.start.Line}
+}
+
+// Holds reports whether a line of the file is in the text.
+func (l *Lines) Holds(line int) bool { return line > l.before && line <= l.before+l.text.LineCount() }
+
 // Anchor is the trimmed text of a line, after the line before and before the line after.
-func (v *View) Anchor(line int) []string {
+func (l *Lines) Anchor(line int) []string {
 	anchor := make([]string, 3)
 	for i := range anchor {
-		anchor[i] = strings.TrimSpace(v.text.Line(line - 2 + i))
+		anchor[i] = strings.TrimSpace(l.text.Line(line - l.before - 2 + i))
 	}
 	return anchor
 }
 
-// Follow finds an anchored line in an edited source: the line with that text
-// whose neighbours agree best, and of those the nearest. If the line itself was edited, its neighbours find it.
-func (v *View) Follow(anchor []string, was int) int {
+// Likeness says how well a line agrees with an anchor. More is better.
+type Likeness int
+
+// The parts of a likeness.
+const (
+	sameNeighbour Likeness = 1
+	sameText      Likeness = 3
+	identical              = sameText + 2*sameNeighbour
+)
+
+// IsSure reports whether two of the three lines agree, which a line that merely has the same text elsewhere does not.
+func (l Likeness) IsSure() bool { return l > sameNeighbour && l != sameText }
+
+func (l *Lines) likeness(anchor []string, line int) (likeness Likeness) {
+	for i, text := range l.Anchor(line) {
+		if text == anchor[i] {
+			likeness += []Likeness{sameNeighbour, sameText, sameNeighbour}[i]
+		}
+	}
+	return likeness
+}
+
+// Has reports whether an anchor is at this very line.
+func (l *Lines) Has(anchor []string, line int) bool { return slices.Equal(l.Anchor(line), anchor) }
+
+// Follow finds an anchored line: the line with that text whose neighbours agree best, and of those the nearest.
+// If the line itself was edited, its neighbours find it. If nothing does, it is where it was.
+func (l *Lines) Follow(anchor []string, was int) (int, Likeness) {
 	if len(anchor) != 3 {
-		return was
+		return was, 0
 	}
-	best, bestScore := was, 1
-	for line := 1; line <= v.text.LineCount(); line++ {
-		score := 0
-		for i, text := range v.Anchor(line) {
-			if text == anchor[i] {
-				score += []int{1, 3, 1}[i]
-			}
-		}
-		if score > bestScore || score == bestScore && score > 1 && max(line-was, was-line) < max(best-was, was-best) {
-			best, bestScore = line, score
+	if l.Has(anchor, was) {
+		return was, identical
+	}
+	best, most := was, Likeness(0)
+	for line := l.before + 1; l.Holds(line); line++ {
+		likeness := l.likeness(anchor, line)
+		isNearer := max(line-was, was-line) < max(best-was, was-best)
+		if likeness > sameNeighbour && (likeness > most || likeness == most && isNearer) {
+			best, most = line, likeness
 		}
 	}
-	return best
+	return best, most
 }

@@ -43,6 +43,21 @@ func (s *Script) mapOrProblem(ctx context.Context) (*sourcemap.Map, error) {
 	return s.mapping.Load().sourceMap.get(ctx, s.Context.Life(), s.loadFirstMap)
 }
 
+// LoadedSources is Sources without the maps that have yet to load.
+func (s *Scripts) LoadedSources(ctx context.Context) (sources []Source) {
+	for _, script := range s.All() {
+		isLoaded := script.mapping.Load().sourceMap.isDone.Load()
+		if isLoaded {
+			sources = append(sources, script.Originals(ctx)...)
+		}
+		// A dev server gives a script the name of its source.
+		if script.URL != "" && (isLoaded || !script.HasMap() || script.isEngine) {
+			sources = append(sources, script.Itself())
+		}
+	}
+	return sources
+}
+
 // mapping is what depends on a script's map. It is replaced as a whole when a map that had failed loads.
 type mapping struct {
 	sourceMap lazy[*sourcemap.Map]

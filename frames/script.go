@@ -3,7 +3,9 @@ package frames
 import (
 	"context"
 	"net/url"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -83,6 +85,17 @@ func (s *Script) IsProduct() bool { return strings.HasPrefix(s.URL, ProductURL) 
 // IsEngine reports whether the whole script is the engine's or a library's.
 func (s *Script) IsEngine() bool { return s.isEngine }
 
+// IsInline reports whether the script is a part of its page's HTML.
+func (s *Script) IsInline() bool { return s.start != Position{} }
+
+// Order rises with each script that is loaded. After a hot update, the latest version of a file has the highest.
+func (s *Script) Order() int { return s.order }
+
+// MayBeScript reports whether the browser could run a file as it is.
+func MayBeScript(name string) bool {
+	return !slices.Contains([]string{".ts", ".tsx", ".mts", ".jsx"}, path.Ext(name))
+}
+
 // SetSkipping notes whether V8 is told to skip the script's ignored ranges, and reports whether that is news.
 func (s *Script) SetSkipping(skip bool) bool {
 	return s.HasMap() && !s.isEngine && s.skipping.Swap(skip) != skip
@@ -97,6 +110,8 @@ type lazy[T any] struct {
 	done  chan struct{}
 	value T
 	err   error
+	// isDone can be asked before the load has been started.
+	isDone atomic.Bool
 }
 
 const loadTimeout = 30 * time.Second
@@ -108,6 +123,7 @@ func (l *lazy[T]) start(life context.Context, load func(context.Context) (T, err
 			ctx, cancel := context.WithTimeout(life, loadTimeout)
 			defer cancel()
 			l.value, l.err = load(ctx)
+			l.isDone.Store(true)
 			close(l.done)
 		}()
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/plain"
 	"github.com/copse-debug/copse-debug/internal/service/ops"
 )
 
@@ -69,7 +70,7 @@ func (s *session) replace(ctx context.Context, group string, wishes []wish) []da
 	var members []*breakpoint
 	for _, w := range wishes {
 		var b *breakpoint
-		if at := slices.IndexFunc(old, func(b *breakpoint) bool { return w.invalid == nil && b.number.Load() != 0 && b.spec.SameAs(w.spec) }); at >= 0 {
+		if at := slices.IndexFunc(old, func(b *breakpoint) bool { return b.number.Load() != 0 && w.isSameAs(b.wish) }); at >= 0 {
 			b = old[at]
 			old = slices.Delete(old, at, at+1)
 		} else {
@@ -123,12 +124,16 @@ func (s *session) describe(ctx context.Context, b *breakpoint, state debugger.Br
 	case state.Pending != nil:
 		return b.unverified(state.Pending)
 	}
-	shown := dap.Breakpoint{Id: b.id, Verified: true, Line: b.line}
+	shown := dap.Breakpoint{Id: b.id, Verified: true, Line: b.line, Message: plain.Line(state.Note)}
 	switch {
 	case state.Line == 0:
 	case b.diskPath != "":
 		s.files.learnRoot(b.diskPath, state.File)
-		shown.Line = s.theirLine(state.Line)
+		line, isStale := b.lineOnDisk(state)
+		shown.Line = s.theirLine(line)
+		if isStale {
+			shown.Message = "the game runs another version of this line; rebuild and reload it"
+		}
 	default:
 		if source, line, _ := s.locate(ctx, state.Place); source != nil {
 			shown.Source, shown.Line = source, line
@@ -164,7 +169,10 @@ func (s *session) refreshBreakpoints(ctx context.Context) {
 	for _, b := range listed {
 		number := int(b.number.Load())
 		if at := slices.IndexFunc(list.Items, func(state debugger.Breakpoint) bool { return state.ID == number }); at >= 0 {
-			s.show(b, s.describe(ctx, b, list.Items[at]))
+			hasCaughtUp := s.catchUp(ctx, b, list.Items[at])
+			if !hasCaughtUp {
+				s.show(b, s.describe(ctx, b, list.Items[at]))
+			}
 		} else if number != 0 {
 			b.number.Store(0)
 			s.show(b, b.unverified(errRemoved))

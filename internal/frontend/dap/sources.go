@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -29,6 +28,8 @@ type files struct {
 	otherRoots sync.Map
 	// references maps a sourceReference to the game's name.
 	references sync.Map
+	// texts maps a path on disk to its text when the editor last set breakpoints in it.
+	texts sync.Map
 }
 
 // onDisk is empty if the project has no such file. The name is the game's, so it may not lead out of the project.
@@ -53,14 +54,11 @@ func (f *files) learnRoot(diskPath, name string) {
 	}
 }
 
-// mayBeScript reports whether the browser could run a file as it is.
-func mayBeScript(name string) bool {
-	return !slices.Contains([]string{".ts", ".tsx", ".mts", ".jsx"}, path.Ext(name))
-}
-
-// nameOf is what break_at should call a file on disk. A script without a map is found by the end of its URL.
+// nameOf is what break_at should call a file on disk. A script without a map is found by the end of its URL,
+// and a source at the top of the project has no folder to be recognised by.
 func (f *files) nameOf(diskPath string) string {
-	if relative, err := filepath.Rel(f.root, diskPath); err == nil && filepath.IsLocal(relative) && mayBeScript(diskPath) {
+	relative, err := filepath.Rel(f.root, diskPath)
+	if err == nil && filepath.IsLocal(relative) && (frames.MayBeScript(diskPath) || relative == filepath.Base(diskPath)) {
 		diskPath = relative
 	}
 	return filepath.ToSlash(diskPath)
@@ -97,7 +95,7 @@ func (s *session) locate(ctx context.Context, place frames.Place) (source *dap.S
 		return nil, 0, 0
 	}
 	diskPath := s.files.onDisk(place.File)
-	if diskPath == "" || mayBeScript(place.File) {
+	if diskPath == "" || frames.MayBeScript(place.File) {
 		listing, err := s.listingAt(ctx, place)
 		switch {
 		case err != nil && diskPath == "":
@@ -152,7 +150,7 @@ func (s *session) sourceText(ctx context.Context, args dap.SourceArguments) (bod
 		text.WriteString(strings.Join(parts, "\t") + "\n")
 	}
 	body.Content = text.String()
-	if mayBeScript(name) {
+	if frames.MayBeScript(name) {
 		body.MimeType = "text/javascript"
 	}
 	return body, err

@@ -56,6 +56,9 @@ func (s *session) stackTrace(ctx context.Context, args dap.StackTraceArguments) 
 		}
 		shown.Name = plain.Line(shown.Name)
 		shown.Source, shown.Line, shown.Column = s.locate(ctx, frame.Place)
+		if shown.Source != nil && shown.Source.Path != "" && !frame.Skipped {
+			shown.Line = s.theirLine(s.frameOnDisk(ctx, frame, ourPath(shown.Source.Path)))
+		}
 		// A step may have entered the engine, and then the editor should go there.
 		if frame.Skipped && frame.I != stop.Focus {
 			shown.PresentationHint = "subtle"

@@ -24,6 +24,16 @@ type wish struct {
 	// line is where the editor put a line breakpoint, in the file at diskPath or else in a served source.
 	line     int
 	diskPath string
+	// place is that line as the attach is told of it, and diskText the file's text at the time.
+	place    frames.Place
+	diskText string
+	// mayBeUnsaved says that the editor has changed the file, and that no change has been seen on disk.
+	mayBeUnsaved bool
+}
+
+// isSameAs tells a breakpoint that has stayed from another that an edit has moved to its line.
+func (w wish) isSameAs(old wish) bool {
+	return w.invalid == nil && !w.mayBeUnsaved && w.spec.SameAs(old.spec) && slices.Equal(w.spec.Anchor, old.spec.Anchor)
 }
 
 var hitCondition = regexp.MustCompile(`^\s*(>=|>|===?|=|)\s*(\d{1,9})\s*$`)
@@ -59,6 +69,8 @@ func (s *session) setLineBreakpoints(ctx context.Context, args dap.SetBreakpoint
 			args.Breakpoints = append(args.Breakpoints, dap.SourceBreakpoint{Line: line})
 		}
 	}
+	text := textOnDisk(diskPath)
+	before, wasSeen := s.files.texts.Swap(diskPath, text)
 	var wishes []wish
 	for _, asked := range args.Breakpoints {
 		var misplaced error
@@ -75,6 +87,8 @@ func (s *session) setLineBreakpoints(ctx context.Context, args dap.SetBreakpoint
 		}
 		w := newWish(debugger.KindLine, target, asked.Condition, asked.HitCondition)
 		w.spec.Log, w.line, w.diskPath, w.invalid = asked.LogMessage, asked.Line, diskPath, cmp.Or(misplaced, w.invalid)
+		w.place, w.mayBeUnsaved = place, args.SourceModified && diskPath != "" && (!wasSeen || before == text)
+		w.anchorTo(text)
 		wishes = append(wishes, w)
 	}
 	body.Breakpoints = s.replace(ctx, fmt.Sprint("source ", reference, " ", diskPath), wishes)
