@@ -47,6 +47,7 @@ func breakpointLine(b ops.Listed) line {
 		{b.If != "", styled(yellow, " if "+b.If)}, {b.Log != "", styled(green, " log "+b.Log)},
 		{b.Hit > 0, styled(yellow, fmt.Sprint(" from hit ", b.Hit))}, {b.Once, styled(yellow, " once")},
 		{b.Line > 0 && b.Kind != debugger.KindLine, styled(faint, " "+shortPlace(b.Place))},
+		{b.Bound && b.Note != "", styled(yellow, " "+b.Note)},
 	} {
 		if part.isSet {
 			row = append(row, part.span)

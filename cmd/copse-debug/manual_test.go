@@ -1,15 +1,12 @@
 package main_test
 
 import (
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/creack/pty"
 
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 )
@@ -33,11 +30,8 @@ func TestManualsCommandsPrintWhatItShows(t *testing.T) {
 				ran++
 				shell := exec.CommandContext(Context(t), "sh", "-ec", commands)
 				shell.Dir, shell.Env = folder, env
-				terminal := Must(pty.StartWithSize(shell, &pty.Winsize{Cols: 160, Rows: 50}))(t)
-				screen, _ := io.ReadAll(terminal) // a terminal ends with an error when its program does
-				_ = terminal.Close()
-				shown := strings.ReplaceAll(string(screen), "\r\n", "\n")
-				if err := shell.Wait(); err != nil || !strings.Contains(shown, blocks[2]) {
+				shown, err := onTerminal(t, shell)
+				if err != nil || !strings.Contains(shown, blocks[2]) {
 					t.Fatalf("%s ended with %v, and printed\n%s\nThe page shows\n%s", commands, err, shown, blocks[2])
 				}
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/service/ops"
 )
@@ -66,7 +67,19 @@ func (a *App) Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int
 
 // finish prints a result, and sets the exit status by it.
 func (a *App) finish(op *ops.Op, result json.RawMessage) {
-	a.out.result(op, result)
+	a.finishWithSource(op, result, copse.Listing{})
+}
+
+// sourceAtStop is read for people only.
+func (a *App) sourceAtStop(ctx context.Context, client ops.Client, result json.RawMessage) copse.Listing {
+	if !a.out.isText() {
+		return copse.Listing{}
+	}
+	return ops.SourceAtStop(ctx, client, result)
+}
+
+func (a *App) finishWithSource(op *ops.Op, result json.RawMessage, source copse.Listing) {
+	a.out.result(op, result, source)
 	a.status = statusOf(ops.FailureOf(result))
 }
 

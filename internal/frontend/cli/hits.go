@@ -169,7 +169,7 @@ func (w *hitWaiter) take(ctx context.Context, event ops.Event) error {
 		if w.out.isText() {
 			w.out.write(w.out.stdout, plain.Line(event.Text)+"\n")
 		} else {
-			w.out.result(nil, ops.Result(event, nil))
+			w.out.result(nil, ops.Result(event, nil), copse.Listing{})
 		}
 	case "paused":
 		return w.paused(ctx, event.Paused)
@@ -190,8 +190,9 @@ func (w *hitWaiter) paused(ctx context.Context, pause *debugger.Pause) error {
 		}
 		w.refresh(ctx)
 		w.breakpoint.Bound, w.breakpoint.Pending = true, nil
+		result := ops.Result(copse.Broke{Breakpoint: w.breakpoint, Stop: stop}, nil)
 		// Output may block on a full pipe or a pager, and the game must not wait for that.
-		defer w.finish(w.op, ops.Result(copse.Broke{Breakpoint: w.breakpoint, Stop: stop}, nil))
+		defer w.finishWithSource(w.op, result, w.sourceAtStop(ctx, w.client, result))
 	}
 	_ = w.client.Invoke(ctx, ops.ReleasePause, ops.Args{"seq": pause.Seq, "last": w.left == 0}.JSON()) // leaving releases it too
 	return nil

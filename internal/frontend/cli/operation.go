@@ -96,7 +96,7 @@ func (a *App) runOp(ctx context.Context, op *ops.Op, args ops.Args, hits hitOpti
 	stopNotices := a.printNotices(ctx, client)
 	result := client.Invoke(ctx, op.Name, args.JSON())
 	stopNotices()
-	a.finish(op, result)
+	a.finishWithSource(op, result, a.sourceAtStop(ctx, client, result))
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/plain"
 	"github.com/copse-debug/copse-debug/internal/service/ops"
@@ -83,14 +84,14 @@ func (o *output) write(to io.Writer, text string) {
 	}
 }
 
-func (o *output) result(op *ops.Op, result json.RawMessage) {
+func (o *output) result(op *ops.Op, result json.RawMessage, source copse.Listing) {
 	switch {
 	case !o.isText():
 		o.write(o.stdout, plain.Text(string(result))+"\n")
 	case ops.FailureOf(result) != nil:
 		o.write(o.stderr, ops.Text(op, result))
 	default:
-		o.write(o.stdout, ops.Text(op, result))
+		o.write(o.stdout, ops.TextWithSource(op, result, source))
 	}
 }
 

@@ -116,7 +116,7 @@ func inputOps() []*Op {
 func (w *text) timeline(watched copse.Watched) {
 	for _, moment := range watched.Items {
 		for _, name := range slices.Sorted(maps.Keys(moment.Changes)) {
-			w.line("%6d ms  %s = %s", moment.T, name, moment.Changes[name])
+			w.line("%6d ms  %s = %s", moment.T, name, ValueText(moment.Changes[name]))
 		}
 	}
 	w.when(watched.Truncated, "… (truncated)")

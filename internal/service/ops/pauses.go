@@ -126,7 +126,7 @@ func readPauseOps() []*Op {
 			onPause(func(_ context.Context, stop *frames.Stop, _ none) (bridge.List[frames.Frame], error) {
 				return listOf(stop.Frames, nil)
 			}),
-			func(w *text, out bridge.List[frames.Frame]) { w.stack(out.Items) }),
+			func(w *text, out bridge.List[frames.Frame]) { w.stack(out.Items, len(out.Items)) }),
 		define(Op{Name: "locals", Group: Debugging, Summary: "List a frame's variables", ReadOnly: true, Needs: NeedsStopped},
 			onPause(func(ctx context.Context, stop *frames.Stop, in localsArgs) (bridge.List[frames.Variable], error) {
 				if in.Closure {
@@ -142,7 +142,7 @@ func readPauseOps() []*Op {
 			func(w *text, out frames.Expansion) {
 				w.when(out.Value == nil, "%s", out.Preview)
 				if out.Value != nil {
-					w.json(out.Value)
+					w.value(out.Value)
 				}
 				w.variables("  ", out.Items)
 				w.when(out.Truncated, "  … %d in all; --offset gets more", out.Total)

@@ -100,7 +100,7 @@ func readingOps() []*Op {
 				return s.Get(ctx, in.Sel)
 			},
 			func(w *text, out bridge.Value) {
-				w.json(out.Value)
+				w.value(out.Value)
 				w.when(out.Truncated, "(truncated)")
 			}),
 		reads("node", "Read a node's state, position and size", "Canvas/Shop", onNode((*copse.Session).Node), (*text).nodeState),

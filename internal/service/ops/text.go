@@ -13,7 +13,11 @@ import (
 )
 
 // text is readable output. Everything goes through line, so nothing from the game can control a terminal or forge a line.
-type text struct{ strings.Builder }
+type text struct {
+	strings.Builder
+	// source is the code around the stop in the result, if that has been read.
+	source copse.Listing
+}
 
 func (w *text) line(format string, args ...any) {
 	w.WriteString(strings.TrimRight(plain.Line(fmt.Sprintf(format, args...)), " ") + "\n")
@@ -33,8 +37,11 @@ func (w *text) when(condition bool, format string, args ...any) {
 }
 
 // Text renders a result for people. op may be nil for a failure.
-func Text(op *Op, result json.RawMessage) string {
-	w := &text{}
+func Text(op *Op, result json.RawMessage) string { return TextWithSource(op, result, copse.Listing{}) }
+
+// TextWithSource is Text, with the rows that SourceAtStop has read.
+func TextWithSource(op *Op, result json.RawMessage, source copse.Listing) string {
+	w := &text{source: source}
 	if failure := FailureOf(result); failure != nil {
 		w.block("", fmt.Sprintf("error (%s): %s", failure.Reason, strings.ReplaceAll(failure.Message, "\n", "\n  ")))
 		for _, suggestion := range failure.Suggestions {
@@ -52,19 +59,9 @@ func Text(op *Op, result json.RawMessage) string {
 
 func (w *text) json(value json.RawMessage) {
 	var pretty bytes.Buffer
-	var special struct {
-		Type string `json:"$type"`
-		Text string `json:"text"`
-	}
-	_ = jsonx.Unmarshal(value, &special)
-	switch {
-	case special.Type == "undefined":
-		w.line("undefined")
-	case special.Type != "" && special.Text != "":
-		w.line("%s", special.Text)
-	case len(value) <= 100 || json.Indent(&pretty, value, "", "  ") != nil:
+	if len(value) <= maxOneLine || json.Indent(&pretty, value, "", "  ") != nil {
 		w.line("%s", value)
-	default:
+	} else {
 		w.block("", pretty.String())
 	}
 }
@@ -156,7 +153,7 @@ func (w *text) outcome(outcome copse.Outcome) {
 	}
 	switch {
 	case outcome.Value.Value != nil:
-		w.json(outcome.Value.Value)
+		w.value(outcome.Value.Value)
 	case len(outcome.Drove) > 0:
 		w.line("%s  ran %d handler(s): %s", outcome.Ref, *outcome.Fired, strings.Join(outcome.Drove, ", "))
 	case outcome.Drove != nil:

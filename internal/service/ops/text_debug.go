@@ -2,15 +2,20 @@ package ops
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
 	"fmt"
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/frames"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
 // PauseText says on one line why and where the game is stopped.
-func PauseText(pause *debugger.Pause) string {
+func PauseText(pause *debugger.Pause) string { return new(text).pauseText(pause) }
+
+func (w *text) pauseText(pause *debugger.Pause) string {
 	why := map[string]string{"change": "change", "frame": "start of a frame", "debugger": "debugger statement", "other": "another debugger"}[pause.Reason]
 	why = cmp.Or(why, pause.Reason)
 	for _, id := range pause.Breakpoints {
@@ -20,13 +25,47 @@ func PauseText(pause *debugger.Pause) string {
 		return fmt.Sprintf("stopped outside the game's code (%s)", why)
 	}
 	frame := pause.Frames[pause.Focus]
-	return fmt.Sprintf("stopped in %s at %s (%s)", frame.Fn, frame.Place, why)
+	return fmt.Sprintf("stopped in %s at %s (%s)", frame.Fn, w.place(frame.Place), why)
+}
+
+// minifiedColumn is one that code written by hand does not reach.
+const minifiedColumn = 200
+
+// place has the column in a minified file, where the line alone says little.
+func (w *text) place(place frames.Place) string {
+	if place.Col > minifiedColumn || w.source.Pretty && place.File == w.source.File {
+		return fmt.Sprintf("%s:%d", place, place.Col)
+	}
+	return place.String()
+}
+
+// How much of its source and its stack a stop shows.
+const (
+	rowsAtStop   = 5
+	framesAtStop = 10
+)
+
+// SourceAtStop reads the rows around the stop in a result. It is empty if there is no stop, or no text.
+func SourceAtStop(ctx context.Context, client Client, result json.RawMessage) copse.Listing {
+	var stop copse.Stop
+	if jsonx.Unmarshal(result, &stop) != nil || stop.Paused == nil || len(stop.Paused.Frames) == 0 {
+		return copse.Listing{}
+	}
+	frame := stop.Paused.Frames[stop.Paused.Focus]
+	if frame.Skipped && stop.Paused.Reason != "step" {
+		return copse.Listing{} // the engine's text is megabytes, and nobody asked for it
+	}
+	listing, _ := Do[copse.Listing](ctx, Queries{Client: client}, "source", Args{"frame": frame.I, "count": rowsAtStop, TimeoutKey: "5s"})
+	if listing.File != frame.File {
+		return copse.Listing{} // another client has moved the game on
+	}
+	return listing
 }
 
 // PauseNotes are what else there is to say of a pause.
 func PauseNotes(pause *debugger.Pause) (notes []string) {
 	if change := pause.Change; change != nil {
-		notes = append(notes, fmt.Sprintf("changed from %s to %s", change.From, change.To))
+		notes = append(notes, fmt.Sprintf("changed from %s to %s", ValueText(change.From), ValueText(change.To)))
 		if change.Late {
 			notes = append(notes, "the write went round this property, so it was seen late; watch the field behind it")
 		}
@@ -49,11 +88,12 @@ func (w *text) stop(stop copse.Stop) {
 		w.line("the game is running")
 		return
 	}
-	w.line("%s", PauseText(pause))
+	w.line("%s", w.pauseText(pause))
 	for _, note := range PauseNotes(pause) {
 		w.line("  %s", note)
 	}
-	w.stack(pause.Frames)
+	w.rows(w.source)
+	w.stack(pause.Frames, framesAtStop)
 	if len(pause.Frames) > 0 && len(pause.Frames[pause.Focus].Locals) > 0 {
 		w.line("locals")
 		w.variables("  ", pause.Frames[pause.Focus].Locals)
@@ -62,18 +102,22 @@ func (w *text) stop(stop copse.Stop) {
 		if eval.Error != "" {
 			w.line("%s threw %s", eval.Expr, eval.Error)
 		} else {
-			w.line("%s = %s", eval.Expr, eval.Value)
+			w.line("%s = %s", eval.Expr, ValueText(eval.Value))
 		}
 	}
 }
 
-// stack folds each run of the engine's frames into a line.
-func (w *text) stack(stack []frames.Frame) {
-	for i := 0; i < len(stack); i++ {
+// stack folds each run of the engine's frames into a line, and stops after so many lines.
+func (w *text) stack(stack []frames.Frame, maxLines int) {
+	for i, lines := 0, 0; i < len(stack); i, lines = i+1, lines+1 {
+		if lines >= maxLines && i < len(stack)-1 {
+			w.line("      … %d more frames (stack lists them)", len(stack)-i)
+			return
+		}
 		frame, run := stack[i], 1
 		w.when(frame.Async && (i == 0 || !stack[i-1].Async), "     ── async ──")
 		if !frame.Skipped || i == 0 && frame.Locals != nil {
-			w.line("  #%-2d %s  %s  %s", frame.I, frame.Fn, frame.Place, frame.Node)
+			w.line("  #%-2d %s  %s  %s", frame.I, frame.Fn, w.place(frame.Place), frame.Node)
 			continue
 		}
 		for ; i+1 < len(stack) && stack[i+1].Skipped && stack[i+1].Async == frame.Async; i++ {
@@ -101,7 +145,7 @@ func BreakpointText(b debugger.Breakpoint) string {
 		text  string
 	}{
 		{b.AllInstances, "all instances"}, {b.If != "", "if " + b.If}, {b.Hit > 0, fmt.Sprint("from hit ", b.Hit)}, {b.Once, "once"},
-		{b.Log != "", fmt.Sprintf("log %q", b.Log)}, {b.Bound && b.Line > 0, "at " + b.String()}, {b.Hits > 0, fmt.Sprintf("%d hit(s)", b.Hits)}, {b.Disabled, "off"},
+		{b.Log != "", fmt.Sprintf("log %q", b.Log)}, {b.Bound && b.Line > 0, "at " + new(text).place(b.Place)}, {b.Hits > 0, fmt.Sprintf("%d hit(s)", b.Hits)}, {b.Disabled, "off"},
 		{b.Bound && b.Note != "", "(" + b.Note + ")"},
 	} {
 		if option.isSet {
@@ -129,6 +173,10 @@ func (w *text) broke(broke copse.Broke) {
 func (w *text) listing(listing copse.Listing) {
 	w.when(!listing.Pretty, "%s", listing.File)
 	w.when(listing.Pretty, "%s (pretty-printed; positions are the real file's)", listing.File)
+	w.rows(listing)
+}
+
+func (w *text) rows(listing copse.Listing) {
 	for _, row := range listing.Items {
 		mark, position := " ", fmt.Sprintf("%4d", row.Line)
 		if row.Row == listing.Current {

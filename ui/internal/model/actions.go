@@ -89,10 +89,10 @@ func (m *Model) CancelPick() {
 	}
 }
 
-// ReadField gets a field's JSON for editing. A value too large to come whole is not offered.
+// ReadField gets a field's JSON for editing. A value that JSON cannot hold, or that is too large to come whole, is not offered.
 func (m *Model) ReadField(sel string, then func(value string)) {
 	request(m.link, "get", ops.Args{"sel": sel}, func(got bridge.Value, err error) {
-		if err == nil && !got.Truncated {
+		if err == nil && !got.Truncated && !strings.Contains(string(got.Value), `"$type":`) {
 			then(string(got.Value))
 		}
 	})

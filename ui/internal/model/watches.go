@@ -77,7 +77,7 @@ func (l *link) readWatch(watch string, frame int) (Item, error) {
 			}
 		}
 		value, err := ops.Do[bridge.Value](l.ctx, l.client, "get", ops.Args{"sel": watch})
-		return Item{Kind: Variable, Name: watch, Preview: string(value.Value)}, err
+		return Item{Kind: Variable, Name: watch, Preview: ops.ValueText(value.Value)}, err
 	}
 	if frame == noFrame {
 		return Item{Kind: Variable, Name: watch, Preview: "(at the next stop)", Type: "unavailable"}, nil
