@@ -96,3 +96,57 @@ func TestRealVoidTear(t *testing.T) {
 	Equal(t, stop, strings.HasPrefix(stop, "SceneManager.OpenControlWindows assets/") && strings.HasSuffix(stop, "/SceneManager.ts:33"), true)
 	Refused(t, Err(s.Press(ctx, "Canvas/Controls", copse.PressOptions{})), fault.Paused)
 }
+
+func TestRealXForge(t *testing.T) {
+	ctx, s := realGame(t, "xforge", 720, 1280)
+	Must(s.Node(ctx, "text=开始"))(t)
+	for _, line := range []string{"1316", "1324", "1325"} {
+		Must(s.Debugger.Set(ctx, debugger.Spec{Kind: debugger.KindLine, Target: "UIManager.ts:" + line, Options: debugger.Options{Log: "."}}))(t)
+	}
+	Must(s.Press(ctx, "text=开始", copse.PressOptions{PressOptions: bridge.PressOptions{Real: true}}))(t)
+	s.Game.ExpectBoot()
+	Must(s.Node(ctx, "**/identity3"))(t)
+	all := s.Debugger.List()
+	runs := max(all[2].Hits, 1)
+	for _, b := range all {
+		Equal(t, b.Target, []any{strings.HasSuffix(b.String(), "/"+b.Target), b.Hits}, []any{true, runs})
+	}
+}
+
+func TestRealFairyGUI(t *testing.T) {
+	ctx, s := realGame(t, "fairygui", 720, 1280)
+	Must(s.Node(ctx, "text=开始游戏"))(t)
+	Must(s.Debugger.Set(ctx, debugger.Spec{Kind: debugger.KindLine, Target: "wuxian_StartGame.ts:36"}))(t)
+	pause := Must(s.Press(ctx, "text=开始游戏", copse.PressOptions{PressOptions: bridge.PressOptions{Real: true}}))(t).Paused
+	if pause == nil {
+		t.Fatal("a real tap did not stop the game")
+	}
+	top := pause.Frames[0]
+	Equal(t, top.Fn+" "+top.String(), strings.HasSuffix(top.Fn, "onClickStart") && strings.HasSuffix(top.String(), "/wuxian_StartGame.ts:36"), true)
+}
+
+func TestRealPreview38(t *testing.T) {
+	ctx, s := realGame(t, "preview38", 800, 1400)
+	Equal(t, "the stop", stopOn(t, s, debugger.KindLine, "GameManager.ts:66", "Canvas/StartScreen/button_play"), "GameManager.onStartButton assets/scripts/GameManager.ts:66")
+	for _, frame := range s.Debugger.Current().Frames {
+		Equal(t, frame.String()+" is skipped", frame.Skipped, !strings.HasPrefix(frame.File, "assets/scripts/"))
+	}
+	var games []string
+	for _, file := range Must(s.Sources(ctx))(t) {
+		if file.Original && !file.Skipped {
+			games = append(games, strings.TrimPrefix(file.File, "assets/scripts/"))
+		}
+	}
+	slices.Sort(games)
+	Equal(t, "the game's sources", games, []string{"AnimationHelper.ts", "GameManager.ts", "GameModel.ts", "GameView.ts", "PositionCalculator.ts"})
+}
+
+func TestRealPreview24(t *testing.T) {
+	ctx, s := realGame(t, "preview24", 1280, 800)
+	Must(s.Node(ctx, "Canvas"))(t)
+	Must(s.Debugger.Set(ctx, debugger.Spec{Kind: debugger.KindLine, Target: "Board.ts:48"}))(t)
+	Must(s.Reload(ctx))(t)
+	pause := Must(s.WaitPause(ctx, 0))(t)
+	Equal(t, "the stop", pause.Frames[0].Fn+" "+pause.Frames[0].String(), "Board.createBoard assets/scripts/Board.ts:48")
+	Equal(t, "x", Must(pause.Stack().Eval(ctx, 0, "x"))(t).Preview, "0")
+}
