@@ -42,6 +42,8 @@ type boundInPage struct {
 		ID int `json:"id"`
 		outcome
 		Callees []callee `json:"callees"`
+		// WantsInstances asks for the instances of a watched class that are outside the scene.
+		WantsInstances bool `json:"wantsInstances"`
 	} `json:"items"`
 }
 

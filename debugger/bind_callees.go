@@ -44,6 +44,11 @@ func (b *binder) bindCallees(ctx context.Context, document *cdpclient.Context, a
 			}
 			b.table.bind(bp, key, bound)
 		}
+		if item.WantsInstances {
+			if err := b.addInstances(ctx, agent, item.ID); err != nil {
+				return err
+			}
+		}
 		b.table.setOutcome(bp, document, item.outcome)
 		b.table.unbind(bp, func(key any, _ *binding) bool {
 			old, _ := key.(calleeKey)

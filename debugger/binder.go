@@ -235,7 +235,7 @@ func (b *binder) join(ctx context.Context, s *cdpclient.Session) error {
 func (b *binder) pageSpecs() []pageSpec {
 	specs := []pageSpec{}
 	for _, each := range b.table.active((*breakpoint).isInPage) {
-		spec := pageSpec{each.ID, each.Kind, each.sel, each.AllInstances}
+		spec := pageSpec{each.ID, each.Kind, each.sel, each.AllInstances || each.AllHandlers}
 		if each.Kind == KindTrace {
 			spec.Kind = KindCall
 		}

@@ -45,7 +45,7 @@ func TestBadBreakpointsAreRefused(t *testing.T) {
 	Refused(t, try(line, "Shop.ts:9999", none), fault.Unsupported, "no code")
 	Refused(t, try(line, "Shop.ts", none), fault.Usage)
 	Refused(t, try(debugger.KindPress, "Canvas/Gold", none), "not-a-button")
-	Refused(t, try(change, "Canvas/Mgr:Shop.history.length", none), fault.Unsupported)
+	Refused(t, try(change, "Canvas/Mgr:Shop.uuid", none), fault.Unsupported)
 	Equal(t, "none was kept", len(g.Debugger.List()), 0)
 	Refused(t, g.set(call, "Canvas/Mrg:Shop.buy").Pending, fault.NotFound, "Canvas/Mgr")
 	Refused(t, g.set(call, "Shp.buy").Pending, fault.NoComponent, "Shop")

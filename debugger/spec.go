@@ -49,6 +49,8 @@ type Spec struct {
 	Target string `json:"target"`
 	// AllInstances widens a selector to its class.
 	AllInstances bool `json:"allInstances,omitzero"`
+	// AllHandlers makes a press stop in the handlers that come with every button too.
+	AllHandlers bool `json:"allHandlers,omitzero"`
 	// URLRegex makes a line's FILE a pattern for script URLs.
 	URLRegex bool `json:"urlRegex,omitzero"`
 	Options

@@ -12,6 +12,7 @@ export { Camera } from './render/camera';
 export { ResolutionPolicy, view } from './render/view';
 export { Component } from './scene/component';
 export { EventHandler } from './scene/event-handler';
+export { instantiate } from './scene/instantiate';
 export { Layers } from './scene/layers';
 export { Node } from './scene/node';
 export { find, Scene } from './scene/scene';

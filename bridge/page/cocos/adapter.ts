@@ -1,9 +1,10 @@
 import type { Bag, Engine, Fn, Point, Undo } from '../core/engine';
-import { undoAll, whenSet, wrap } from '../core/plant';
+import { undoAll, whenSet } from '../core/plant';
 import { quietly } from '../core/quiet';
 import { walk } from '../core/refs';
 import { Classes } from './classes';
 import type { Dialect } from './dialect';
+import { lifeOf, onCreate, onJoin, onWipe } from './lifecycle';
 import { Screen } from './screen';
 import type { CC, CocosNode, Component, Invoker } from './types';
 import { cocos2 } from './v2';
@@ -94,6 +95,7 @@ function cocosEngine(cc: CC, makeTouchMap: TouchMapMaker): Engine<CocosNode> {
       if (value instanceof cc.Component) return (value as Component).node;
       return value instanceof cc.Node || value === director.getScene() ? (value as CocosNode) : null;
     },
+    lifeOf,
     isOverlay: ({ name }) => name === 'PROFILER_NODE' || name === 'PROFILER-NODE',
     textOf(node) {
       for (const name of TEXT_CLASSES) {
@@ -172,13 +174,9 @@ function cocosEngine(cc: CC, makeTouchMap: TouchMapMaker): Engine<CocosNode> {
       director.on('director_before_update', listener);
       return () => director.off('director_before_update', listener);
     },
-    onJoin: (listener) =>
-      whenSet(director, '_nodeActivator', (activator) =>
-        wrap(activator, 'activateComp', (original, self, args) => {
-          listener(args[0] as object);
-          return original.apply(self, args);
-        }),
-      ),
+    onJoin: (listener) => onJoin(cc, engine, listener),
+    onCreate: (listener) => onCreate(cc, engine, listener),
+    onWipe: (listener) => onWipe(cc, listener),
     callsByName(key, method) {
       if (key !== 'update' && key !== 'lateUpdate') return false;
       return (

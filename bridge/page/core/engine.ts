@@ -81,6 +81,8 @@ export interface Engine<N extends SceneNode = SceneNode> {
   isActive(node: N): boolean;
   /** The node itself, or the node that a component is on. */
   nodeOf(value: object): N | null;
+  /** Of a node or component. A dying one is still there, and will be destroyed when the frame ends. */
+  lifeOf(value: object): 'alive' | 'dying' | 'destroyed';
   /** The engine's own overlays, which no action is responsible for. */
   isOverlay(node: N): boolean;
   textOf(node: N): string | undefined;
@@ -117,6 +119,10 @@ export interface Engine<N extends SceneNode = SceneNode> {
   onFrame(listener: () => void): Undo;
   /** Calls back with each component or node that joins the scene, before its own code runs. */
   onJoin(listener: (joined: object) => void): Undo;
+  /** Calls back with each new component or node, as soon as the engine can tell that it is constructed. */
+  onCreate(listener: (created: object) => void): Undo;
+  /** Calls back before the engine clears the fields of a destroyed component or node. */
+  onWipe?(listener: (destroyed: object) => void): Undo;
   /** Whether the engine calls this method by name each frame, and holds no reference to it. */
   callsByName(key: PropertyKey, method: Fn): boolean;
   /** Keeps a node and its children from being drawn, without running the game's code. */

@@ -18,6 +18,14 @@ function layerOf(property?: PropertyDescriptor): Layer | undefined {
 
 export const isPlanted = (method: unknown): boolean => layerOf({ value: method }) !== undefined;
 
+/** Whether a function of ours is still on a property, on top or under another. */
+export function hasLayer(property: PropertyDescriptor | undefined, carrier: unknown): boolean {
+  return (
+    layerOf(property) !== undefined &&
+    (carrierOf(property) === carrier || hasLayer(layerOf(property)?.below(), carrier))
+  );
+}
+
 /** The game's own property under whatever was planted on it. */
 export function unplanted(holder: object, key: PropertyKey): PropertyDescriptor | undefined {
   let property = Object.getOwnPropertyDescriptor(holder, key);
@@ -117,6 +125,22 @@ export function observe(owner: object, key: PropertyKey, assigned: (from: unknow
   }
   const property = { get, set, configurable: true, enumerable: own?.enumerable ?? false };
   const undo = plant(owner, key, property, () => (accessor || !isOwn ? own : data(value)));
+  return () => {
+    live = false;
+    undo();
+  };
+}
+
+/** Calls back after an assignment has given an heir of the prototype a field that it lacked. */
+export function onNewField(prototype: object, key: string, added: (heir: object) => void): Undo {
+  const below = Object.getOwnPropertyDescriptor(prototype, key);
+  let live = true;
+  function set(this: object, value: unknown) {
+    if (below?.set) below.set.call(this, value);
+    else Reflect.defineProperty(this, key, { value, writable: true, configurable: true, enumerable: true });
+    if (live) added(this);
+  }
+  const undo = plant(prototype, key, { set, configurable: true }, () => below);
   return () => {
     live = false;
     undo();

@@ -45,6 +45,12 @@ export function walk(engine: Engine, root: SceneNode, visit: (node: SceneNode) =
   }
 }
 
+/** Visits a node and all below it. */
+export function eachFrom(engine: Engine, top: SceneNode, visit: (node: SceneNode) => void): void {
+  visit(top);
+  walk(engine, top, (node) => void visit(node));
+}
+
 export function isShown(engine: Engine, node: SceneNode): boolean {
   const root = engine.root();
   let at: SceneNode | null = node;

@@ -154,7 +154,7 @@ export function findClass(engine: Engine, steps: Step[]): { type: Class; name: s
   );
 }
 
-function findComponent(engine: Engine, node: SceneNode, steps: Step[]): [object, Step[]] {
+export function findComponent(engine: Engine, node: SceneNode, steps: Step[]): [object, Step[]] {
   const components = engine.components(node);
   for (const [name, rest] of classPrefixes(steps)) {
     if (name === 'Node' || name === 'cc.Node') return [node, rest];
@@ -209,7 +209,11 @@ export interface Place {
   key?: string;
   /** The selector in full, with the indexes that were taken. */
   ref(): string;
+  /** The member that holds the owner, on a path of several. */
+  via?: Place;
 }
+
+export type MemberPlace = Place & { key: string };
 
 export function read({ owner, key }: Pick<Place, 'owner' | 'key'>): unknown {
   if (key === undefined) return owner;
@@ -233,7 +237,7 @@ export function follow(start: object, steps: Step[], startRef: () => string): Pl
         return nearest(key, keys).map((near) => ref() + memberSuffix(near));
       });
     }
-    place = { owner, key, ref: () => ref() + memberSuffix(key) };
+    place = { owner, key, ref: () => ref() + memberSuffix(key), via: place.key === undefined ? undefined : place };
   }
   return place;
 }
@@ -256,13 +260,13 @@ export function findPlace(engine: Engine, selector: Selector, lookup: Lookup = {
 }
 
 /** A place that must be a member, such as a method to call or a field to assign. */
-export function findMember(engine: Engine, selector: Selector, lookup?: Lookup): Required<Place> {
+export function findMember(engine: Engine, selector: Selector, lookup?: Lookup): MemberPlace {
   const place = findPlace(engine, selector, lookup);
   if (place.key !== undefined) return { ...place, key: place.key };
   throw new Failure('bad-selector', `${place.ref()} is no field or method; run members on it to list them`);
 }
 
-export function functionAt(place: Required<Place>): (...args: unknown[]) => unknown {
+export function functionAt(place: MemberPlace): (...args: unknown[]) => unknown {
   const value = read(place);
   if (typeof value === 'function') return value as (...args: unknown[]) => unknown;
   const kind = value === null ? 'null' : typeof value;

@@ -104,6 +104,7 @@ export class Breakpoints {
       () => window.removeEventListener('pointerdown', this.refresh, true),
       engine.onJoin((joined) => this.admit(engine, joined)),
       engine.onFrame(() => {
+        for (const { intent } of this.held.values()) this.dueAtFrame ||= intent.followed?.hasLostAll(engine) === true;
         if (!this.dueAtFrame) return;
         this.dueAtFrame = false;
         this.refresh();
@@ -121,12 +122,14 @@ export class Breakpoints {
         spec.kind !== 'press' && spec.sel.member?.[0]?.name !== 'Node' && attempt(() => classOf(engine, spec));
       const alike = found && !(found instanceof Failure) && joined instanceof found.type;
       if (!named && !(alike && (!last || spec.all || intent.callees.size === 0))) continue;
+      this.dueAtFrame = true;
+      if (named) intent.followed?.noteJoin(node);
+      if (typeof held.outcome === 'string' && intent.followed?.isSettled(engine, node)) continue;
       // A failure is left to the next full scan: onLoad may yet add the member.
       const outcome = attempt(() => quietly(() => intent.scan(engine, joined)));
       if (typeof outcome === 'string') held.outcome = outcome;
       concerned = true;
     }
-    this.dueAtFrame ||= concerned;
     if (concerned) this.announce();
   }
 
@@ -173,15 +176,28 @@ export class Breakpoints {
     return undefined;
   }
 
+  watchpoint(id: number): ChangeIntent | undefined {
+    const intent = this.held.get(id)?.intent;
+    return intent instanceof ChangeIntent ? intent : undefined;
+  }
+
+  /** Where the objects that the breakpoints follow are at this moment, by id. */
+  whereabouts(): Record<number, string | undefined> {
+    const engine = this.detect();
+    const refOf = ({ intent }: Held) => (engine ? intent.followed?.ref(engine) : undefined);
+    return Object.fromEntries([...this.held].map(([id, held]) => [id, refOf(held)]));
+  }
+
   report() {
     this.told = this.fingerprint();
     const items = [...this.held.values()].map(({ spec, intent, outcome }) => ({
       id: spec.id,
       ref: typeof outcome === 'string' ? outcome : undefined,
       problem: outcome instanceof Failure ? outcome : undefined,
-      callees: [...intent.callees.values()].map(({ key, member, own, filtered, wrappable }) => {
-        return { key, member, own, filtered, wrappable: wrappable !== undefined };
+      callees: [...intent.callees.values()].map(({ key, traits }) => {
+        return { key, ...traits, wrappable: traits.wrappable !== undefined };
       }),
+      wantsInstances: intent instanceof ChangeIntent && intent.unsearched !== undefined,
     }));
     return { items };
   }

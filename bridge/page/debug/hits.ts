@@ -203,15 +203,22 @@ export class Hits {
     log: ((this: unknown, ...args: unknown[]) => (string | (() => unknown))[]) | undefined,
   ): void {
     const [found, engine] = [this.breakpoints.callee(key), this.detect()];
-    const intent = found?.held.intent;
-    if (!found?.callee.wrappable || !engine || !(intent instanceof CallIntent) || found.held.wrappers.has(key)) return;
+    const [intent, wrappable] = [found?.held.intent, found?.callee.traits.wrappable];
+    if (!found || !wrappable || !engine || !(intent instanceof CallIntent) || found.held.wrappers.has(key)) return;
     const { callee, held } = found;
     const { id } = held.spec;
     const wide = isClassWide(held.spec);
-    let [frame, owner]: [number, unknown] = [-1, undefined];
+    // The owners are held only until the task ends, so that one that the game lets go of can be collected.
+    let [frame, owners]: [number, unknown[]] = [-1, []];
+    const release = () => {
+      [frame, owners] = [-1, []];
+    };
     const isOwner = (self: unknown) => {
-      if (frame !== engine.frameCount()) [frame, owner] = [engine.frameCount(), intent.currentOwner(engine)];
-      return self === owner;
+      if (frame !== engine.frameCount()) {
+        [frame, owners] = [engine.frameCount(), intent.currentOwners(engine)];
+        queueMicrotask(release);
+      }
+      return owners.length === 1 ? self === owners[0] : owners.includes(self);
     };
     const matched = (self: unknown, args: unknown[], error?: string) => {
       if (!intent.accepts(engine, callee, self)) return;
@@ -220,7 +227,6 @@ export class Hits {
       this.link.send({ type: 'entering', id, key, error });
       this.link.trap();
     };
-    const { wrappable } = found.callee;
     const testing = (original: Fn, isLive: () => boolean) =>
       function (this: unknown, ...args: unknown[]) {
         if (isLive() && (wide || isOwner(this))) {
@@ -240,7 +246,7 @@ export class Hits {
         matched(self, args, errorText(error));
       }
       held.wrappers.get(key)?.();
-      held.wrappers.set(key, replaceMethod(wrappable, callee.member, testing));
+      held.wrappers.set(key, replaceMethod(wrappable, callee.traits.member, testing));
     };
     const deferProof = (self: unknown, args: unknown[]) => {
       this.defer(id, () => prove(self, args), key);
@@ -251,6 +257,6 @@ export class Hits {
         if (isLive() && (wide || isOwner(this))) deferProof(this, args);
         return original.apply(this, args);
       };
-    held.wrappers.set(key, replaceMethod(wrappable, callee.member, test || log ? proving : testing));
+    held.wrappers.set(key, replaceMethod(wrappable, callee.traits.member, test || log ? proving : testing));
   }
 }

@@ -9,6 +9,7 @@ import {
   follow,
   functionAt,
   lookUp,
+  type MemberPlace,
   type Place,
   prototypesOf,
   type Selector,
@@ -18,11 +19,11 @@ export interface Spec {
   id: number;
   kind: 'call' | 'press' | 'change' | 'listener';
   sel: Selector;
-  /** Every instance of the class, and not just the selector's. */
+  /** Every instance of the class, and not just the selector's. For a press, every handler. */
   all?: boolean;
 }
 
-export type MemberPlace = Required<Place>;
+export type { MemberPlace };
 
 export const isClassWide = ({ sel, all }: Spec): boolean => all === true || (!sel.path && sel.text === undefined);
 

@@ -1,121 +1,175 @@
-import type { Bag, Engine, Undo } from '../core/engine';
-import { Failure } from '../core/failure';
-import { observeUntilLocked } from '../core/locks';
-import { undoAll } from '../core/plant';
-import { quietly } from '../core/quiet';
-import { findMember, isObject, lookUp, read } from '../core/resolve';
-import { Values } from '../core/values';
+// break_on_change: which objects are watched, and when a change of theirs is reported.
+import type { Class, Engine, Undo } from '../core/engine';
+import { attempt, Failure } from '../core/failure';
+import { onNewField, undoAll } from '../core/plant';
+import { eachFrom } from '../core/refs';
+import { follow, type MemberPlace, type Place, read, type Step } from '../core/resolve';
 import type { Callee, Intent } from './callees';
-import { isClassWide, type MemberPlace, placeOnClass, placesOnInstances, type Spec } from './targets';
+import { isCollection } from './contents';
+import { Followed, keyOf, linksOf, suffixOf } from './followed';
+import { canObserve, guardAgainstLocks, Hooks, propertyOf } from './hooks';
+import { classOf, isClassWide, placeOnClass, type Spec } from './targets';
+import { type Change, Watch } from './watch';
+import { WeakList } from './weak';
 
-export interface Change {
-  owner: object;
-  from: unknown;
-  to: unknown;
-  /** The write went round the property, and was only seen afterwards. */
-  late: boolean;
-}
+export type { Change };
 
-/** One watched field. */
-class Watch {
-  private last: unknown;
-  private lastText = '';
-  private stopParts: Undo = () => {};
-  private readonly stopField: Undo;
-
-  constructor(
-    private readonly engine: Engine,
-    private readonly place: MemberPlace,
-    private readonly changed: (change: Change) => void,
-  ) {
-    const { holder, property } = lookUp(place.owner, place.key) ?? {};
-    const isFixed = holder === place.owner ? !property?.configurable : !Object.isExtensible(place.owner);
-    if (!property || isFixed)
-      throw new Failure('unsupported', `${place.ref()} cannot be watched: JavaScript allows no hook on it`);
-    if (!property.set && !property.writable) {
-      throw new Failure(
-        'unsupported',
-        `${place.ref()} is read-only or computed; watch the field that it is computed from`,
-      );
-    }
-    this.stopField = observeUntilLocked(place.owner, place.key, () => this.check(false));
-    this.remember(read(place));
-  }
-
-  /** A vector is changed in place, so it is compared by content and its parts are watched too. */
-  private snapshot(value: unknown): unknown {
-    return isObject(value) && this.engine.valueParts(value) ? new Values(this.engine).encode(value) : value;
-  }
-
-  private remember(value: unknown): void {
-    this.last = this.snapshot(value);
-    this.lastText = this.last === value ? '' : JSON.stringify(this.last);
-    this.stopParts();
-    const parts =
-      this.lastText && isObject(value)
-        ? Object.keys(value).filter((key) => typeof (value as Bag)[key] === 'number')
-        : [];
-    this.stopParts = undoAll(parts.map((key) => observeUntilLocked(value as object, key, () => this.check(false))));
-  }
-
-  check(late: boolean): void {
-    const value = quietly(() => read(this.place));
-    const [from, to] = [this.last, this.snapshot(value)];
-    if (to === value ? Object.is(from, to) : JSON.stringify(to) === this.lastText) return;
-    // A getter that makes a new object each time has not changed by that.
-    if (late && to === value && isObject(value) && read(this.place) !== value) return;
-    this.remember(value);
-    this.changed({ owner: this.place.owner, from, to, late });
-  }
-
-  stop(): void {
-    this.stopParts();
-    this.stopField();
-  }
+/** Refuses a member whose changes no hook would see. */
+function checkWatchable(place: MemberPlace): void {
+  const { owner, key } = place;
+  if (isCollection(owner) || isCollection(read(place))) return;
+  const property = propertyOf(owner, key);
+  if (property && !('value' in property) && !property.set)
+    throw new Failure(
+      'unsupported',
+      `${place.ref()} is read-only or computed; watch the field that it is computed from`,
+    );
+  // Frozen state changes by being replaced.
+  if (!linksOf(place).some((link) => isCollection(link.owner) || canObserve(link.owner, link.key ?? '')))
+    throw new Failure('unsupported', `${place.ref()} cannot be watched: JavaScript allows no hook on it`);
 }
 
 export class ChangeIntent implements Intent {
   readonly callees = new Map<unknown, Callee>();
-  private readonly watches = new Map<object, Watch>();
+  readonly followed: Followed | undefined;
+  /** The class whose instances outside the scene are yet to be handed in. Only the debugger can find them. */
+  unsearched: Class | undefined;
+  private readonly starts = new WeakList<object>();
+  private readonly watches = new WeakMap<object, Watch>();
+  private readonly hooks = new Hooks<Watch>((watches) => this.check(watches, false));
+  private readonly planted: Undo[] = [];
+  private instances: { type: Class; watch(instance: object): void; undo: Undo } | undefined;
+  /** Set once a static member is watched. */
+  private staticRef: string | undefined;
+  private isChecked = false;
+  private problem: Failure | undefined;
 
   constructor(
     private readonly spec: Spec,
     private readonly changed: (change: Change) => void,
-  ) {}
-
-  private places(engine: Engine, joined?: object): MemberPlace[] {
-    if (!isClassWide(this.spec)) return [findMember(engine, this.spec.sel, { strict: this.watches.size === 0 })];
-    const onClass = placeOnClass(engine, this.spec);
-    const found = onClass ? [onClass] : placesOnInstances(engine, this.spec, joined);
-    const places = found.filter((place): place is MemberPlace => !(place instanceof Failure));
-    if (places.length === 0) throw found[0] ?? new Failure('not-found', 'the class has no instance yet');
-    return places;
+  ) {
+    this.followed = isClassWide(spec) ? undefined : new Followed(spec);
   }
 
   scan(engine: Engine, joined?: object): string {
-    let places: MemberPlace[] = [];
+    if (this.planted.length === 0) {
+      this.planted.push(guardAgainstLocks());
+      // The engine's clearing of a dead object's fields is no change.
+      if (engine.onWipe) this.planted.push(engine.onWipe((destroyed) => this.drop(destroyed)));
+    }
+    if (!joined) for (const start of this.starts) if (engine.lifeOf(start) === 'destroyed') this.drop(start);
+    if (this.followed) return this.scanFollowed(engine, this.followed, joined);
+    const onClass = placeOnClass(engine, this.spec);
+    if (onClass) this.watchStatic(engine, onClass);
+    return this.staticRef ?? this.scanInstances(engine, joined);
+  }
+
+  private scanFollowed(engine: Engine, followed: Followed, joined?: object): string {
+    const members = followed.update(engine, joined);
+    for (const member of members) this.watch(engine, member, followed.steps);
+    this.checkBound((start) => followed.placeOn(engine, start));
+    return followed.ref(engine) ?? '';
+  }
+
+  private watchStatic(engine: Engine, place: MemberPlace): void {
+    const links = linksOf(place);
+    const { owner } = links[0] ?? place;
+    if (this.watches.has(owner)) return;
+    checkWatchable(place);
+    this.watch(
+      engine,
+      owner,
+      links.map(({ key }) => ({ name: key })),
+    );
+    this.staticRef = place.ref();
+  }
+
+  private scanInstances(engine: Engine, joined?: object): string {
+    const { type, name, rest } = classOf(engine, this.spec);
+    const watch = (instance: object) => {
+      const isInstance = instance instanceof type && !Object.hasOwn(instance, 'constructor');
+      if (isInstance && engine.lifeOf(instance) !== 'destroyed') this.watch(engine, instance, rest);
+    };
+    const root = engine.root();
+    if (joined) watch(joined);
+    else if (root) eachFrom(engine, root, (node) => [node, ...engine.components(node)].forEach(watch));
     try {
-      places = this.places(engine, joined);
+      this.checkBound((start) => {
+        const place = follow(start, rest, () => name);
+        if (place.key === undefined) throw new Failure('bad-selector', `name a member of ${name}`);
+        return { ...place, key: place.key };
+      });
     } finally {
-      const owners = new Set(places.map((place) => place.owner));
-      for (const owner of joined && isClassWide(this.spec) ? [] : this.watches.keys()) {
-        if (!owners.has(owner)) this.drop(owner);
-      }
+      if (this.instances?.type !== type) this.awaitInstances(engine, type, rest, watch);
     }
-    for (const place of places) {
-      if (!this.watches.has(place.owner)) this.watches.set(place.owner, new Watch(engine, place, this.changed));
-    }
-    return places[0]?.ref() ?? '';
+    return name + suffixOf(rest);
   }
 
-  /** Reports the writes that went round the property, such as those to an accessor's backing field. */
+  /** An instance is watched from its making, long before it joins the scene. */
+  private awaitInstances(engine: Engine, type: Class, [first]: Step[], watch: (instance: object) => void): void {
+    this.instances?.undo();
+    const undos = [engine.onCreate(watch)];
+    if (first && !propertyOf(type.prototype, keyOf(first))) {
+      const added = (instance: object) => {
+        const known = this.watches.get(instance);
+        if (known) this.check([known], false);
+        // A component is not ready until the engine has copied its template's values into it.
+        else if (engine.nodeOf(instance) === instance) watch(instance);
+      };
+      undos.push(onNewField(type.prototype, keyOf(first), added));
+    }
+    [this.instances, this.unsearched] = [{ type, watch, undo: undoAll(undos) }, type];
+  }
+
+  addInstances(instances: object[]): void {
+    this.unsearched = undefined;
+    for (const instance of instances) this.instances?.watch(instance);
+  }
+
+  private watch(engine: Engine, start: object, steps: Step[]): void {
+    if (this.watches.has(start)) return;
+    this.watches.set(start, new Watch(engine, this.hooks, start, steps.map(keyOf)));
+    this.starts.add(start);
+  }
+
+  /** Throws why no object has the member, or why it cannot be watched. A path that breaks later is a change like any. */
+  private checkBound(placeOn: (start: object) => MemberPlace): void {
+    let first: object | undefined;
+    for (const start of this.starts) {
+      first ??= start;
+      if (!this.watches.get(start)?.hasBeenComplete) continue;
+      if (!this.isChecked) checkWatchable(placeOn(start));
+      [this.isChecked, this.problem] = [true, undefined];
+      return;
+    }
+    if (!first) throw new Failure('not-found', 'the class has no instance yet');
+    const place = attempt(() => placeOn(first));
+    if (place instanceof Failure) this.problem = place;
+    throw this.problem ?? new Failure('no-member', `${(place as Place).ref()} is not set on any instance yet`);
+  }
+
+  private check(watches: Iterable<Watch | undefined>, late: boolean): void {
+    // Paths that meet in one object have one change.
+    const changes = new Map<object, Change>();
+    for (const watch of watches) {
+      const change = watch?.check(late);
+      if (change) changes.set(change.owner, change);
+    }
+    for (const change of changes.values()) this.changed(change);
+  }
+
+  /** Reports the writes that went round the hooks, such as those to an accessor's backing field. */
   checkLate(): void {
-    for (const watch of this.watches.values()) watch.check(true);
+    this.check(
+      Array.from(this.starts, (start) => this.watches.get(start)),
+      true,
+    );
   }
 
-  private drop(owner: object): void {
-    this.watches.get(owner)?.stop();
-    this.watches.delete(owner);
+  private drop(start: object): void {
+    this.watches.get(start)?.stop();
+    this.watches.delete(start);
+    this.starts.delete(start);
   }
 
   accepts(): boolean {
@@ -123,6 +177,9 @@ export class ChangeIntent implements Intent {
   }
 
   stop(): void {
-    for (const owner of this.watches.keys()) this.drop(owner);
+    this.instances?.undo();
+    this.instances = undefined;
+    for (const start of this.starts) this.drop(start);
+    undoAll(this.planted)();
   }
 }

@@ -1,7 +1,7 @@
 import type { Bag, Engine, Point, TouchMap, Undo } from '../core/engine';
 import { Failure } from '../core/failure';
-import { undoAll, wrap } from '../core/plant';
-import { walk } from '../core/refs';
+import { onNewField, undoAll, wrap } from '../core/plant';
+import { eachFrom as eachInTree } from '../core/refs';
 import { isObject } from '../core/resolve';
 import { boxOf } from './aim';
 import { Classes } from './classes';
@@ -67,9 +67,7 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
   }
 
   function eachFrom(top: Container | null, visit: (node: Container) => void): void {
-    if (!top) return;
-    visit(top);
-    walk(engine, top, (node) => visit(node as Container));
+    if (top) eachInTree(engine, top, (node) => visit(node as Container));
   }
 
   function onJoin(listener: (joined: object) => void): Undo {
@@ -119,6 +117,7 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
     nameOf: (node) => names.of(node),
     isActive: (node) => node.visible,
     nodeOf: (value) => (classes.isNode(value) ? value : null),
+    lifeOf: (value) => (classes.isNode(value) && value.destroyed ? 'destroyed' : 'alive'),
     isOverlay: () => false,
     textOf,
     geometry(node) {
@@ -177,6 +176,8 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
         return result;
       }),
     onJoin,
+    // Every container's constructor begins by setting this field. Nothing tells when it ends.
+    onCreate: (listener) => onNewField(classes.base, '_eventsCount', (node) => queueMicrotask(() => listener(node))),
     callsByName: () => false,
     conceal(node) {
       const { renderable } = node;

@@ -36,14 +36,18 @@ export abstract class CCObject {
   _destroyImmediate(): void {
     if (!this.isValid) return;
     this._onPreDestroy();
-    // The real engine wipes a dead object, so code that holds one meets null children and an empty name.
+    this._destruct();
+    this._objFlags |= Flags.Destroyed;
+  }
+
+  /** The real engine wipes a dead object, so code that holds one meets null children and an empty name. */
+  _destruct(): void {
     const fields = this as Record<string, unknown>;
     for (const key of Object.keys(fields)) {
       const kind = typeof fields[key];
       if (kind === 'object' || kind === 'function') fields[key] = null;
       else if (kind === 'string' && key !== '_id') fields[key] = '';
     }
-    this._objFlags |= Flags.Destroyed;
   }
 }
 

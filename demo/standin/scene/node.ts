@@ -9,6 +9,7 @@ import { picture } from '../render/picture';
 import type { UIOpacity, UIRenderer } from '../ui/renderer';
 import type { UITransform } from '../ui/ui-transform';
 import type { Component, ComponentClass } from './component';
+import { cloneTree } from './instantiate';
 import { Layers } from './layers';
 import type { Scene } from './scene';
 import { Spatial } from './spatial';
@@ -214,6 +215,10 @@ export class Node extends Spatial {
 
   destroyAllChildren(): void {
     for (const child of [...this._children]) child.destroy();
+  }
+
+  _instantiate(): Node {
+    return cloneTree(this);
   }
 
   _onPreDestroy(): void {

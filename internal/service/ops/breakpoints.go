@@ -27,6 +27,10 @@ type instanceOption struct {
 	AllInstances bool `json:"allInstances,omitzero" help:"every instance of the class, and not just the selector's"`
 }
 
+type handlerOption struct {
+	AllHandlers bool `json:"allHandlers,omitzero" help:"also stop in the handlers that come with every button, such as a click sound"`
+}
+
 type breakIn struct {
 	Sel string `json:"sel" arg:"SEL" complete:"member" help:"a method, as Canvas/Mgr:Shop.buy, or Shop.buy for every instance"`
 	instanceOption
@@ -55,6 +59,7 @@ type breakAt struct {
 type breakOnPress struct {
 	Ref string `json:"ref,omitempty" arg:"[REF]" complete:"node" help:"a button of the game's, or the id of an element of the page"`
 	byName
+	handlerOption
 	breakOptions
 }
 
@@ -99,7 +104,7 @@ func (in breakOnPress) spec() debugger.Spec {
 	if _, isElement := in.element(); isElement {
 		return debugger.Spec{Kind: debugger.KindListener, Options: in.Options}
 	}
-	return debugger.Spec{Kind: debugger.KindPress, Target: in.Ref, Options: in.Options}
+	return debugger.Spec{Kind: debugger.KindPress, Target: in.Ref, AllHandlers: in.AllHandlers, Options: in.Options}
 }
 
 func (in breakExceptions) spec() debugger.Spec {
@@ -125,6 +130,7 @@ type specArgs struct {
 	Kind   debugger.Kind `json:"kind" arg:"KIND" enum:"call,trace,press,change,line,exception" help:"as the breakpoints of break_in, trace, break_on_press, break_on_change, break_at and break_exceptions"`
 	Target string        `json:"target" arg:"TARGET" help:"what that operation takes: a selector, FILE:LINE[:COL], or all or uncaught"`
 	instanceOption
+	handlerOption
 	lineOptions
 	debugger.Options
 	Disabled bool `json:"disabled,omitzero" help:"set it switched off"`
@@ -137,7 +143,7 @@ func SpecArgs(spec debugger.Spec) (args Args) {
 }
 
 func (in specArgs) spec() debugger.Spec {
-	return debugger.Spec{Kind: in.Kind, Target: in.Target, AllInstances: in.AllInstances, URLRegex: in.URLRegex, Anchor: in.Anchor, Options: in.Options, Disabled: in.Disabled}
+	return debugger.Spec{Kind: in.Kind, Target: in.Target, AllInstances: in.AllInstances, AllHandlers: in.AllHandlers, URLRegex: in.URLRegex, Anchor: in.Anchor, Options: in.Options, Disabled: in.Disabled}
 }
 
 func (in specArgs) check() error { return in.spec().Check() }
@@ -221,9 +227,9 @@ type Listed struct {
 	Owned bool `json:"owned,omitzero"`
 }
 
-func listBreakpoints(s *copse.Session, _ context.Context, _ none) (bridge.List[Listed], error) {
+func listBreakpoints(s *copse.Session, ctx context.Context, _ none) (bridge.List[Listed], error) {
 	items := []Listed{}
-	for _, b := range s.Debugger.List() {
+	for _, b := range s.Debugger.ListNow(ctx) {
 		items = append(items, Listed{b, b.Owner != nil})
 	}
 	return listOf(items, nil)
@@ -234,7 +240,7 @@ func breakpointOps() []*Op {
 	return []*Op{
 		breaker[breakIn]("break_in", "Stop when a method is called on a node's component", "Canvas/Mgr:Shop.buy --press Canvas/BuyBtn --eval this.gold"),
 		breaker[breakAt]("break_at", "Stop at a line of an original source or a script", "Shop.ts:61 --if 'price > 20'"),
-		onHost(Op{Name: "break_on_press", Group: Debugging, Summary: "Stop in whatever code a button is wired to", Example: "Canvas/SaleBtn", Breaks: true},
+		onHost(Op{Name: "break_on_press", Group: Debugging, Summary: "Stop in the handler that a button is wired to", Example: "Canvas/SaleBtn", Breaks: true},
 			(*Host).setOnPress, (*text).broke),
 		breaker[breakOnChange]("break_on_change", "Stop at the line that changes a field", "Canvas/Mgr:Shop.gold --if 'to < from'"),
 		onHost(Op{Name: "break_exceptions", Group: Debugging, Summary: "Stop at throws in game code", Example: "uncaught", Breaks: true},

@@ -144,6 +144,7 @@ func BreakpointText(b debugger.Breakpoint) string {
 		isSet bool
 		text  string
 	}{
+		{b.FollowsObject() && b.Ref != b.Target, "now " + b.Ref}, {b.AllHandlers, "all handlers"},
 		{b.AllInstances, "all instances"}, {b.If != "", "if " + b.If}, {b.Hit > 0, fmt.Sprint("from hit ", b.Hit)}, {b.Once, "once"},
 		{b.Log != "", fmt.Sprintf("log %q", b.Log)}, {b.Bound && b.Line > 0, "at " + new(text).place(b.Place)}, {b.Hits > 0, fmt.Sprintf("%d hit(s)", b.Hits)}, {b.Disabled, "off"},
 		{b.Bound && b.Note != "", "(" + b.Note + ")"},
