@@ -48,6 +48,7 @@ func (m *Model) readBreakpoints() {
 		m.breakpointsChanged = false
 		request(m.link, "breakpoints", nil, func(list bridge.List[ops.Listed], err error) {
 			if err == nil && m.connection == connection {
+				m.showEdit(list.Items)
 				m.Breakpoints = list.Items
 				m.BreakpointCursor.Move(0, len(list.Items))
 				if isToBeRemembered {
@@ -57,6 +58,19 @@ func (m *Model) readBreakpoints() {
 			done()
 		})
 	})
+}
+
+// showEdit reads the source again if a breakpoint in it has followed an edit, as its mark would be beside the old text.
+func (m *Model) showEdit(now Breakpoints) {
+	for _, b := range now {
+		hasMoved := slices.ContainsFunc(m.Breakpoints, func(was ops.Listed) bool {
+			return was.ID == b.ID && (was.Target != b.Target || was.Place != b.Place)
+		})
+		if hasMoved && b.Line > 0 && b.File == m.Source.File && m.Pause == nil {
+			m.Source.reread()
+			return
+		}
+	}
 }
 
 // A Location is where a breakpoint is, or could be set.

@@ -85,6 +85,13 @@ func (s *Source) Fit(height int) {
 	})
 }
 
+// reread fetches the same rows from the latest version of the file.
+func (s *Source) reread() {
+	if !s.reading {
+		s.read(ops.Args{"file": s.File, "from": s.windowStart() + 1, "count": s.windowSize()}, func(copse.Listing) { s.Move(0) })
+	}
+}
+
 func (s *Source) windowSize() int { return s.height + 2*spareRows }
 
 func (s *Source) clear() { *s = Source{link: s.link, height: s.height, reads: s.reads + 1} }
