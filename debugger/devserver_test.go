@@ -106,13 +106,32 @@ func TestBreakpointsFollowEditsWithoutAMap(t *testing.T) {
 	}
 }
 
+// chunk is a script that declares one function, which calls another on its second line.
+func chunk(name, callee, mapFields string) string {
+	return fmt.Sprintf("window.%s = () => {\n%s();\n};\n//# sourceMappingURL=data:application/json;base64,%s", name, callee,
+		base64.StdEncoding.EncodeToString([]byte(`{"version":3,`+mapFields+`}`)))
+}
+
+func TestTwoPackagesSourcesOfOnePathStayApart(t *testing.T) {
+	files := Files{}
+	for _, name := range []string{"a", "b"} {
+		files[name+"/dist/index.js"] = chunk(name, "Date", `"mappings":"AAAA;AACA;AACA","sources":["../src/index.ts"],"sourcesContent":["window.`+name+` = () => {\nDate();\n};"]`)
+		files["index.html"] += `<script src="` + name + `/dist/index.js"></script>`
+	}
+	tab := SharedChrome(t).Open(t, Serve(t, nil, files).URL+"/")
+	tab.AwaitLoad(t)
+	g := &game{Session: tab.Connect(t), t: t, ctx: Context(t)}
+	for name, other := range map[string]string{"a": "b", "b": "a"} {
+		g.set(line, name+"/src/index.ts:2")
+		g.running(g.run(other+"()"), "the breakpoint is in the other package")
+		Equal(t, "a stop in "+name, g.run(name+"()") != nil, true)
+		g.reset()
+	}
+}
+
 func TestEngineIsSkippedInPreviewsAndWebAssembly(t *testing.T) {
 	// The module exports run, which calls its import m.f.
 	const wasm = "0,97,115,109,1,0,0,0,1,4,1,96,0,0,2,7,1,1,109,1,102,0,0,3,2,1,0,7,7,1,3,114,117,110,0,1,10,6,1,4,0,16,0,11"
-	chunk := func(name, inner, sources string) string {
-		return fmt.Sprintf("window.%s = () => {\n%s();\n};\n//# sourceMappingURL=data:application/json;base64,%s", name, inner,
-			base64.StdEncoding.EncodeToString([]byte(`{"version":3,`+sources+`}`)))
-	}
 	script := Fixture{Path: "game.js", Text: `function inner() {
   window.ran = true; // @inner
 }

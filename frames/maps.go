@@ -137,11 +137,39 @@ func (s *Script) loadMap(ctx context.Context) (*sourcemap.Map, error) {
 	}
 	if folder, ok := s.mapFolder(); ok {
 		parsed.Resolve(folder, cmp.Or(s.pageFolder, "/"))
+		s.keepApart(parsed, folder)
 	}
 	for i, source := range parsed.Sources {
 		parsed.Sources[i].Ignored = source.Ignored || engineSource().MatchString(source.URL)
 	}
 	return parsed, nil
+}
+
+// A sourceOwner is the first source of a document's to have a path.
+type sourceOwner struct {
+	address string
+	in      *sourcemap.Map
+	index   int
+}
+
+// keepApart names a source by its whole address if another map has given its path to another file,
+// as two packages' maps do that both say ../src/index.ts.
+func (s *Script) keepApart(m *sourcemap.Map, mapFolder string) {
+	for i, source := range m.Sources {
+		if source.Ignored || source.URL == "" || strings.Contains(source.URL, ":") || path.IsAbs(source.URL) {
+			continue
+		}
+		address := path.Join(mapFolder, source.URL)
+		first, _ := s.sourceOwners.LoadOrStore(source.Path, sourceOwner{address, m, i})
+		owner := first.(sourceOwner)
+		if owner.address == address {
+			continue
+		}
+		ours, _ := m.Content(i)
+		if theirs, _ := owner.in.Content(owner.index); ours != theirs {
+			m.Sources[i].Path = s.fromPage(address)
+		}
+	}
 }
 
 // engineSource matches the compilers' helpers, and the scripts that Cocos Creator adds to a project's.

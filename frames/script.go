@@ -38,6 +38,8 @@ type Script struct {
 	isEngine bool
 	// pageFolder is the path of its document's folder.
 	pageFolder string
+	// sourceOwners has a sourceOwner for each path in the maps of its document.
+	sourceOwners *sync.Map
 	// start is where an inline script starts in its page.
 	start Position
 	// remapped is told when a map that had failed has loaded.
@@ -65,12 +67,17 @@ func newScript(document *cdpclient.Context, folder string, info debugger.ScriptP
 	script.isEngine = enginePattern().MatchString(info.URL) || script.mapURL == "" && strings.Contains(info.URL, "/src/chunks/bundle.") ||
 		isMadeFunction(info) || info.ScriptLanguage == "WebAssembly"
 	if parsed, err := url.Parse(info.URL); err == nil && info.URL != "" && parsed.Scheme != "data" {
-		script.Path = strings.TrimPrefix(strings.TrimPrefix(parsed.Path+parsed.Opaque, folder), "/")
+		script.Path = script.fromPage(parsed.Path + parsed.Opaque)
 		if script.Path == "" || strings.HasSuffix(script.Path, "/") {
 			script.Path += "index.html"
 		}
 	}
 	return script
+}
+
+// fromPage is a URL's path as users name it.
+func (s *Script) fromPage(urlPath string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(urlPath, s.pageFolder), "/")
 }
 
 // isMadeFunction recognises a small, unnamed `new Function`, whose last line V8 writes as "})".

@@ -41,7 +41,8 @@ type Scripts struct {
 
 	mu      sync.Mutex
 	scripts map[scriptKey]*Script
-	watched map[*cdpclient.Context]bool
+	// sourceOwners are shared by the scripts of a document.
+	sourceOwners map[*cdpclient.Context]*sync.Map
 	// folders has the folder of each frame's document.
 	folders map[string]string
 	count   int
@@ -60,7 +61,7 @@ const (
 
 // NewScripts starts to record. remapped is told of a script whose map has loaded after it had failed.
 func NewScripts(tab *cdpclient.Tab, remapped func(*Script)) *Scripts {
-	s := &Scripts{tab: tab, remapped: remapped, scripts: map[scriptKey]*Script{}, watched: map[*cdpclient.Context]bool{}, folders: map[string]string{}}
+	s := &Scripts{tab: tab, remapped: remapped, scripts: map[scriptKey]*Script{}, sourceOwners: map[*cdpclient.Context]*sync.Map{}, folders: map[string]string{}}
 	tab.On(func(event cdpclient.Event) {
 		if event.Method == "Page.frameNavigated" {
 			navigated, _ := cdpclient.Params[page.FrameNavigatedReply](event)
@@ -121,17 +122,18 @@ func (s *Scripts) add(document *cdpclient.Context, info debugger.ScriptParsedRep
 	s.count++
 	script.order, script.remapped = s.count, s.remapped
 	s.scripts[key] = script
-	if !s.watched[document] {
-		s.watched[document] = true
+	if s.sourceOwners[document] == nil {
+		s.sourceOwners[document] = &sync.Map{}
 		context.AfterFunc(document.Life(), func() { s.forget(document) })
 	}
+	script.sourceOwners = s.sourceOwners[document]
 	return script
 }
 
 func (s *Scripts) forget(document *cdpclient.Context) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.watched, document)
+	delete(s.sourceOwners, document)
 	for key, script := range s.scripts {
 		if script.Context == document {
 			delete(s.scripts, key)
