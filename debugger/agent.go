@@ -42,8 +42,8 @@ type boundInPage struct {
 		ID int `json:"id"`
 		outcome
 		Callees []callee `json:"callees"`
-		// WantsInstances asks for the instances of a watched class that are outside the scene.
-		WantsInstances bool `json:"wantsInstances"`
+		// WantsScopes asks for the scopes in which to look for a watched class's instances.
+		WantsScopes bool `json:"wantsScopes"`
 	} `json:"items"`
 }
 

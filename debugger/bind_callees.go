@@ -44,8 +44,8 @@ func (b *binder) bindCallees(ctx context.Context, document *cdpclient.Context, a
 			}
 			b.table.bind(bp, key, bound)
 		}
-		if item.WantsInstances {
-			if err := b.addInstances(ctx, agent, item.ID); err != nil {
+		if item.WantsScopes {
+			if err := b.searchInstances(ctx, agent, item.ID); err != nil {
 				return err
 			}
 		}

@@ -6,37 +6,24 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mafredri/cdp/protocol/runtime"
-
 	"github.com/copse-debug/copse-debug/bridge"
-	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 	"github.com/copse-debug/copse-debug/selector"
 )
 
 var (
-	whereaboutsCall      = pagecall.Declare[pagecall.None, map[int]string]("whereabouts")
-	addInstancesCall     = pagecall.Declare[breakpointArgs, pagecall.None]("addInstances")
-	watchedPrototypeCall = pagecall.DeclareObject[breakpointArgs]("watchedPrototype")
+	whereaboutsCall     = pagecall.Declare[pagecall.None, map[int]string]("whereabouts")
+	searchInstancesCall = pagecall.Declare[breakpointArgs, pagecall.None]("searchInstances")
+	gameClosuresCall    = pagecall.DeclareObject[breakpointArgs]("gameClosures")
 )
 
 type breakpointArgs struct {
 	ID int `json:"id"`
 }
 
-// addInstances hands a class-wide watchpoint the instances on the heap. The page cannot find those that wait in a pool.
-func (b *binder) addInstances(ctx context.Context, agent *bridge.Agent, id int) error {
-	group := b.game.NewGroup()
-	defer agent.Release(group)
-	prototype, err := watchedPrototypeCall.Get(ctx, agent, group, breakpointArgs{id})
-	if err != nil || prototype.ObjectID == nil {
-		return err
-	}
-	found, err := agent.Session.Runtime.QueryObjects(ctx, runtime.NewQueryObjectsArgs(*prototype.ObjectID).SetObjectGroup(group))
-	if err != nil {
-		return cdpclient.Explain(ctx, err)
-	}
-	_, err = addInstancesCall.Read(ctx, agent, breakpointArgs{id}, cdpclient.Argument(found.Objects))
+// searchInstances has a class-wide watchpoint look for the instances that wait in a pool, which is often a module's variable.
+func (b *binder) searchInstances(ctx context.Context, agent *bridge.Agent, id int) error {
+	_, err := searchInstancesCall.Read(ctx, agent, breakpointArgs{id})
 	return err
 }
 

@@ -45,12 +45,16 @@ export function onJoin(cc: CC, engine: Engine, listener: Listener): Undo {
 }
 
 export function onCreate(cc: CC, engine: Engine, listener: Listener): Undo {
-  return undoAll([
-    wrapNodeMethod(cc, 'addComponent', (original, node, args) => {
+  const passOn = (key: string) =>
+    wrapNodeMethod(cc, key, (original, node, args) => {
       const component = original.apply(node, args);
       if (component) listener(component);
       return component;
-    }),
+    });
+  return undoAll([
+    passOn('addComponent'),
+    // An instance from a pool that no search has found shows itself here.
+    passOn('getComponent'),
     // The last step of instantiate, for a node and for a prefab.
     wrapNodeMethod(cc, '_instantiate', (original, template, args) => {
       const clone = original.apply(template, args) as CocosNode;

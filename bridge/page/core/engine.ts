@@ -119,7 +119,7 @@ export interface Engine<N extends SceneNode = SceneNode> {
   onFrame(listener: () => void): Undo;
   /** Calls back with each component or node that joins the scene, before its own code runs. */
   onJoin(listener: (joined: object) => void): Undo;
-  /** Calls back with each new component or node, as soon as the engine can tell that it is constructed. */
+  /** Calls back with each new component or node, as soon as it is known to be constructed. Old ones may come too. */
   onCreate(listener: (created: object) => void): Undo;
   /** Calls back before the engine clears the fields of a destroyed component or node. */
   onWipe?(listener: (destroyed: object) => void): Undo;

@@ -176,9 +176,15 @@ export class Breakpoints {
     return undefined;
   }
 
-  watchpoint(id: number): ChangeIntent | undefined {
-    const intent = this.held.get(id)?.intent;
-    return intent instanceof ChangeIntent ? intent : undefined;
+  /** The functions whose scopes a class-wide watchpoint wants. */
+  closures(id: number): Fn[] {
+    const [intent, engine] = [this.held.get(id)?.intent, this.detect()];
+    return engine && intent instanceof ChangeIntent ? intent.closures(engine) : [];
+  }
+
+  searchInstances(id: number, scopeLists: unknown[]): void {
+    const [intent, engine] = [this.held.get(id)?.intent, this.detect()];
+    if (engine && intent instanceof ChangeIntent) intent.searchInstances(engine, scopeLists);
   }
 
   /** Where the objects that the breakpoints follow are at this moment, by id. */
@@ -197,7 +203,7 @@ export class Breakpoints {
       callees: [...intent.callees.values()].map(({ key, traits }) => {
         return { key, ...traits, wrappable: traits.wrappable !== undefined };
       }),
-      wantsInstances: intent instanceof ChangeIntent && intent.unsearched !== undefined,
+      wantsScopes: intent instanceof ChangeIntent && intent.wantsScopes,
     }));
     return { items };
   }

@@ -65,8 +65,8 @@ export class Debug {
     listen: (args: never, objects: unknown[]) => this.breakpoints.listen(args, objects),
     report: () => this.breakpoints.report(),
     whereabouts: () => this.breakpoints.whereabouts(),
-    addInstances: ({ id }: { id: number }, [instances]: unknown[]) =>
-      this.breakpoints.watchpoint(id)?.addInstances(instances as object[]),
+    searchInstances: ({ id }: { id: number }, scopeLists: unknown[]) =>
+      this.breakpoints.searchInstances(id, scopeLists),
     /** A bound function's calls are told apart by what it is bound to. */
     pin: ({ key }: { key: number }, [boundThis]: unknown[]) => {
       const callee = this.breakpoints.callee(key)?.callee;
@@ -91,7 +91,7 @@ export class Debug {
   /** Methods whose result is an object of the game's, for the debugger to look into. */
   readonly objects = {
     calleeFunction: ({ key }: { key: number }) => this.breakpoints.callee(key)?.callee.fn,
-    watchedPrototype: ({ id }: { id: number }) => this.breakpoints.watchpoint(id)?.unsearched?.prototype,
+    gameClosures: ({ id }: { id: number }) => this.breakpoints.closures(id),
     closureFunction: ({ name }: { name: string }, [scopes]: unknown[]) => {
       const value = closureVariables(scopes).find(([key]) => key === name)?.[1];
       return typeof value === 'function' ? value : undefined;

@@ -1,13 +1,13 @@
 // break_on_change: which objects are watched, and when a change of theirs is reported.
-import type { Class, Engine, Undo } from '../core/engine';
+import type { Class, Engine, Fn, Undo } from '../core/engine';
 import { attempt, Failure } from '../core/failure';
 import { onNewField, undoAll } from '../core/plant';
-import { eachFrom } from '../core/refs';
 import { follow, type MemberPlace, type Place, read, type Step } from '../core/resolve';
 import type { Callee, Intent } from './callees';
 import { isCollection } from './contents';
 import { Followed, keyOf, linksOf, suffixOf } from './followed';
 import { canObserve, guardAgainstLocks, Hooks, propertyOf } from './hooks';
+import { gameClosures, reachableInstances, sceneObjects } from './instances';
 import { classOf, isClassWide, placeOnClass, type Spec } from './targets';
 import { type Change, Watch } from './watch';
 import { WeakList } from './weak';
@@ -32,8 +32,8 @@ function checkWatchable(place: MemberPlace): void {
 export class ChangeIntent implements Intent {
   readonly callees = new Map<unknown, Callee>();
   readonly followed: Followed | undefined;
-  /** The class whose instances outside the scene are yet to be handed in. Only the debugger can find them. */
-  unsearched: Class | undefined;
+  /** Whether the instances outside the scene are yet to be looked for, in scopes that only the debugger can read. */
+  wantsScopes = false;
   private readonly starts = new WeakList<object>();
   private readonly watches = new WeakMap<object, Watch>();
   private readonly hooks = new Hooks<Watch>((watches) => this.check(watches, false));
@@ -90,9 +90,7 @@ export class ChangeIntent implements Intent {
       const isInstance = instance instanceof type && !Object.hasOwn(instance, 'constructor');
       if (isInstance && engine.lifeOf(instance) !== 'destroyed') this.watch(engine, instance, rest);
     };
-    const root = engine.root();
-    if (joined) watch(joined);
-    else if (root) eachFrom(engine, root, (node) => [node, ...engine.components(node)].forEach(watch));
+    for (const instance of joined ? [joined] : sceneObjects(engine)) watch(instance);
     try {
       this.checkBound((start) => {
         const place = follow(start, rest, () => name);
@@ -118,12 +116,17 @@ export class ChangeIntent implements Intent {
       };
       undos.push(onNewField(type.prototype, keyOf(first), added));
     }
-    [this.instances, this.unsearched] = [{ type, watch, undo: undoAll(undos) }, type];
+    [this.instances, this.wantsScopes] = [{ type, watch, undo: undoAll(undos) }, true];
   }
 
-  addInstances(instances: object[]): void {
-    this.unsearched = undefined;
-    for (const instance of instances) this.instances?.watch(instance);
+  closures(engine: Engine): Fn[] {
+    return this.instances ? gameClosures(engine, this.instances.type) : [];
+  }
+
+  searchInstances(engine: Engine, scopeLists: unknown[]): void {
+    const { instances } = this;
+    this.wantsScopes = false;
+    if (instances) reachableInstances(engine, instances.type, scopeLists).forEach(instances.watch);
   }
 
   private watch(engine: Engine, start: object, steps: Step[]): void {
