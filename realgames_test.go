@@ -44,7 +44,7 @@ func hasRef(nodes []bridge.Node, ref string) bool {
 func TestRealG2048(t *testing.T) {
 	ctx, s := realGame(t, "g2048", 1280, 800)
 	Equal(t, "the stop", stopOn(t, s, debugger.KindCall, "Canvas/GameBoard:TileBoard.restartGame", "Canvas/NewGameButton"),
-		"TileBoard.restartGame assets/main/index.js:9")
+		"TileBoard.restartGame TileBoard.ts (assets/main/index.js:9)")
 	cells := Must(s.FindNodes(ctx, bridge.Query{Name: "Cell"}))(t).Items
 	Equal(t, "the last of sixteen", []any{len(cells), strings.HasSuffix(cells[15].Ref, "/Cell[15]")}, []any{16, true})
 }

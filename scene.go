@@ -26,7 +26,7 @@ func (s *Session) FindNodes(ctx context.Context, query bridge.Query) (bridge.Lis
 	return s.Game.FindNodes(ctx, query)
 }
 
-// Search finds nodes, components and methods by a few letters of their names, the best first.
+// Search finds nodes, components, methods and modules' names by a few letters, the best first.
 func (s *Session) Search(ctx context.Context, query string, limit int) (bridge.List[bridge.Member], error) {
 	return s.Game.Search(ctx, query, limit)
 }

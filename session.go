@@ -60,6 +60,7 @@ func newSession(c *connection, tab *cdpclient.Tab) *Session {
 	state := &sessionState{connection: c, opening: semaphore.NewWeighted(1), network: tab.RecordNetwork()}
 	s := &Session{Game: bridge.New(tab, c.options.Engine), Tab: tab, Browser: c.browser, sessionState: state}
 	s.Debugger = debugger.New(s.Game)
+	s.Game.Modules = s.Debugger.Modules()
 	s.Page = dom.New(tab, s.network, c.secrets)
 	s.Page.IsStopped = s.IsStopped
 	s.Game.Progress = func(text string) { s.events.Emit(Event{Event: debugger.Event{Type: "notice", Text: text}}) }

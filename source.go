@@ -1,7 +1,9 @@
 package copse
 
 import (
+	"cmp"
 	"context"
+	"path"
 	"regexp"
 
 	"github.com/copse-debug/copse-debug/fault"
@@ -21,7 +23,9 @@ type SourceQuery struct {
 
 // Listing is rows of a source. They are its lines unless it is pretty-printed.
 type Listing struct {
-	File   string       `json:"file"`
+	File string `json:"file"`
+	// Module is set where the rows are those of one module of a bundle without a map.
+	Module string       `json:"module,omitempty"`
 	Pretty bool         `json:"pretty,omitzero"`
 	Items  []frames.Row `json:"items"`
 	// Current is the row of the frame or line that was asked for.
@@ -33,6 +37,12 @@ type Listing struct {
 // Source reads an original source, or a script.
 func (s *Session) Source(ctx context.Context, query SourceQuery) (Listing, error) {
 	source, at, err := s.findSource(ctx, query)
+	var module frames.Module
+	if fault.Is(err, fault.NotFound) && query.File != "" {
+		if found, ok := s.findModule(ctx, query.File); ok {
+			module, source, at, err = found, found.Script.Itself(), frames.Place{Line: query.Line, Col: query.Col}, nil
+		}
+	}
 	if err != nil {
 		return Listing{}, err
 	}
@@ -40,8 +50,12 @@ func (s *Session) Source(ctx context.Context, query SourceQuery) (Listing, error
 	if err != nil {
 		return Listing{}, err
 	}
-	listing := Listing{File: source.Path, Pretty: view.IsPretty(), Total: view.Len()}
-	from, count := max(query.From, 1), query.Count
+	listing := Listing{File: source.Path, Module: module.Name, Pretty: view.IsPretty(), Total: view.Len()}
+	first, last := 1, view.Len()
+	if module.Name != "" {
+		first, last = view.RowOf(module.Line, module.Col), view.RowOf(module.End.Line, module.End.Col)
+	}
+	from, count := max(query.From, first), query.Count
 	if at.Line > 0 {
 		listing.Current = view.RowOf(at.Line, at.Col)
 	}
@@ -49,18 +63,18 @@ func (s *Session) Source(ctx context.Context, query SourceQuery) (Listing, error
 		if count <= 0 {
 			count = 21
 		}
-		from = max(listing.Current-count/2, 1)
+		from = max(listing.Current-count/2, first)
 	} else if count <= 0 {
 		count = 200
 	}
 	wanted := regexp.MustCompile("(?i)" + regexp.QuoteMeta(query.Grep))
 	n := from
-	for ; n <= view.Len() && len(listing.Items) < count; n++ {
+	for ; n <= last && len(listing.Items) < count; n++ {
 		if row := view.Row(n); query.Grep == "" || wanted.MatchString(row.Text) {
 			listing.Items = append(listing.Items, row)
 		}
 	}
-	listing.Truncated = from > 1 || n <= view.Len()
+	listing.Truncated = from > first || n <= last
 	return listing, nil
 }
 
@@ -97,6 +111,17 @@ func (s *Session) findSource(ctx context.Context, query SourceQuery) (source fra
 	return matches[len(matches)-1], frames.Place{Line: query.Line, Col: query.Col}, nil
 }
 
+func (s *Session) findModule(ctx context.Context, name string) (frames.Module, bool) {
+	for _, script := range s.Debugger.Scripts.All() {
+		for _, module := range script.Modules(ctx) {
+			if frames.Names(name, module.Name) {
+				return module, true
+			}
+		}
+	}
+	return frames.Module{}, false
+}
+
 func (s *Session) sources(ctx context.Context) ([]frames.Source, error) {
 	if _, err := s.Game.Document(ctx); err != nil {
 		return nil, err
@@ -115,7 +140,14 @@ type SourceFile struct {
 	Skipped  bool `json:"skipped,omitzero"`
 	// Problem says why a script's source map did not load.
 	Problem string `json:"problem,omitempty"`
+	// Module is one of the files that a bundle without a map is made of. It starts at Line and Col of File.
+	Module string `json:"module,omitempty"`
+	Line   int    `json:"line,omitzero"`
+	Col    int    `json:"col,omitzero"`
 }
+
+// Name is the file's name without its folder.
+func (f SourceFile) Name() string { return cmp.Or(f.Module, path.Base(f.File)) }
 
 // Sources lists the loaded files, originals first.
 func (s *Session) Sources(ctx context.Context) ([]SourceFile, error) {
@@ -133,6 +165,9 @@ func (s *Session) Sources(ctx context.Context) ([]SourceFile, error) {
 			file.Problem = problem.Error()
 		}
 		files = append(files, file)
+		for _, module := range source.Script.Modules(ctx) {
+			files = append(files, SourceFile{File: module.File, Module: module.Name, Line: module.Line, Col: module.Col})
+		}
 	}
 	return files, err
 }

@@ -55,6 +55,9 @@ func (g *Game) onceThere(ctx context.Context, targets []selector.Selector, call 
 	var missed error
 	stops := g.Stops()
 	return g.onSelector(ctx, func(agent *Agent) error {
+		if g.Modules != nil {
+			g.Modules.CatchUp(ctx, agent)
+		}
 		for _, node := range targets {
 			node.Member = nil
 			if missed == nil || node.Path == nil && node.Text == nil {
@@ -73,13 +76,23 @@ func (g *Game) onceThere(ctx context.Context, targets []selector.Selector, call 
 
 // act runs the game's code. While the game is stopped it does so synchronously, and V8 skips breakpoints.
 func act[In any](ctx context.Context, g *Game, method pagecall.Method[In, Effect], sel selector.Selector, settle Settle, args func(action) In) (effect Effect, err error) {
-	err = g.onceThere(ctx, []selector.Selector{sel}, func(agent *Agent) (err error) {
-		if g.IsStopped() {
-			effect, err = method.Read(ctx, agent, args(action{sel, settleMs(settle), true}))
-		} else {
-			effect, err = method.Await(ctx, agent, args(action{sel, settleMs(settle), false}))
+	targets := []selector.Selector{sel}
+	if named, ok := sel.AsName(); ok && named.File != "" {
+		targets = nil
+	}
+	err = g.onceThere(ctx, targets, func(agent *Agent) error {
+		call := func(sel selector.Selector) (err error) {
+			if g.IsStopped() {
+				effect, err = method.Read(ctx, agent, args(action{sel, settleMs(settle), true}))
+			} else {
+				effect, err = method.Await(ctx, agent, args(action{sel, settleMs(settle), false}))
+			}
+			return err
 		}
-		return err
+		if method.Name() == pagePress.Name() {
+			return call(sel)
+		}
+		return g.orByName(ctx, agent, sel, sel, call)
 	})
 	return effect, err
 }

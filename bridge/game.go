@@ -25,6 +25,8 @@ type Game struct {
 	Stops func() int
 	// Lapsed is told when a lease has run out although this client lives, as when its process was suspended.
 	Lapsed func()
+	// Modules finds the names that neither the scene nor the class registry has. It may be nil.
+	Modules Modules
 
 	engine string
 	// expectsBoot is set from this client's launch, reload or navigation until its next selector is answered.

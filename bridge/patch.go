@@ -3,7 +3,6 @@ package bridge
 import (
 	"cmp"
 	"context"
-	"sync"
 
 	"github.com/mafredri/cdp/protocol/runtime"
 
@@ -65,11 +64,13 @@ func (g *Game) Patch(ctx context.Context, sel string, hooks Hooks) (patched Valu
 			}
 			objects = append(objects, cdpclient.Argument(maker))
 		}
-		hidden, err := agent.hiddenHolders(ctx, group, closuresArgs{Sel: &parsed})
-		if err == nil {
-			patched, err = pagePatch.Read(ctx, agent, selArgs{parsed}, append(objects, hidden...)...)
-		}
-		return err
+		return g.orByName(ctx, agent, parsed, parsed, func(sel selector.Selector) error {
+			hidden, err := agent.hiddenHolders(ctx, group, closuresArgs{Sel: &sel})
+			if err == nil {
+				patched, err = pagePatch.Read(ctx, agent, selArgs{sel}, append(objects, hidden...)...)
+			}
+			return err
+		})
 	})
 	return patched, err
 }
@@ -103,42 +104,16 @@ func (a *Agent) hiddenHolders(ctx context.Context, group string, args closuresAr
 		if err != nil || functions.ObjectID == nil {
 			return nil, err
 		}
-		found, err := a.scopesOf(ctx, *functions.ObjectID)
+		found, err := a.Closures(ctx, *functions.ObjectID)
 		if err != nil {
 			return nil, err
 		}
-		scopes = append(scopes, found...)
+		for _, closure := range found {
+			scopes = append(scopes, closure.Scopes)
+		}
 	}
 	lister, err := a.Evaluate(ctx, runtime.NewEvaluateArgs("getEventListeners"+callScript).SetObjectGroup(group).SetIncludeCommandLineAPI(true))
 	return append([]runtime.CallArgument{cdpclient.Argument(lister)}, scopes...), asOurs(err)
-}
-
-// scopesOf gives the [[Scopes]] of each function in an array.
-func (a *Agent) scopesOf(ctx context.Context, functions runtime.RemoteObjectID) (scopes []runtime.CallArgument, err error) {
-	propertiesOf := func(object runtime.RemoteObjectID) (reply runtime.GetPropertiesReply, err error) {
-		err = a.Session.Call(ctx, "Runtime.getProperties", runtime.NewGetPropertiesArgs(object).SetOwnProperties(true), &reply)
-		return reply, err
-	}
-	list, err := propertiesOf(functions)
-	if err != nil {
-		return nil, err
-	}
-	described := make([]runtime.GetPropertiesReply, len(list.Result))
-	var asking sync.WaitGroup
-	for i, item := range list.Result {
-		if item.Value != nil && item.Value.Type == "function" {
-			asking.Go(func() { described[i], _ = propertiesOf(*item.Value.ObjectID) }) // the call that follows reports a page that is gone
-		}
-	}
-	asking.Wait()
-	for _, function := range described {
-		for _, slot := range function.InternalProperties {
-			if slot.Name == "[[Scopes]]" && slot.Value != nil {
-				scopes = append(scopes, cdpclient.Argument(*slot.Value))
-			}
-		}
-	}
-	return scopes, nil
 }
 
 // ClearPatches takes out this connection's patch on a method or, with an empty sel, all of them. It lists those that it took out.
@@ -156,11 +131,17 @@ func (g *Game) ClearPatches(ctx context.Context, sel string) (cleared List[strin
 	err = g.onSelector(ctx, func(agent *Agent) error {
 		group := g.NewGroup()
 		defer agent.Release(group)
-		hidden, err := agent.hiddenHolders(ctx, group, closuresArgs{args.Sel, true})
-		if err == nil {
-			cleared, err = pageUnpatch.Read(ctx, agent, args, hidden...)
+		unpatch := func(sel *selector.Selector) error {
+			hidden, err := agent.hiddenHolders(ctx, group, closuresArgs{sel, true})
+			if err == nil {
+				cleared, err = pageUnpatch.Read(ctx, agent, unpatchArgs{sel}, hidden...)
+			}
+			return err
 		}
-		return err
+		if args.Sel == nil {
+			return unpatch(nil)
+		}
+		return g.orByName(ctx, agent, *args.Sel, *args.Sel, func(sel selector.Selector) error { return unpatch(&sel) })
 	})
 	return cleared, err
 }

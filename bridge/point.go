@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/overlay"
@@ -11,8 +12,9 @@ import (
 )
 
 type searchArgs struct {
-	Query string `json:"query"`
-	Limit int    `json:"limit"`
+	Query    string     `json:"query"`
+	Limit    int        `json:"limit"`
+	Declared []Declared `json:"declared,omitempty"`
 }
 
 var (
@@ -21,9 +23,27 @@ var (
 	pageCancelPick = pagecall.Declare[pagecall.None, pagecall.None]("cancelPick")
 )
 
-// Search finds nodes, components and methods by a few letters of their names, the best first.
-func (g *Game) Search(ctx context.Context, query string, limit int) (List[Member], error) {
-	return readScene(ctx, g, pageSearch, searchArgs{query, limit})
+// Search finds nodes, components, methods and modules' names by a few letters, the best first.
+// What starts with a file and a colon, as prices.ts:pay does, is looked for in that module alone.
+func (g *Game) Search(ctx context.Context, query string, limit int) (found List[Member], err error) {
+	err = g.onScene(ctx, func(agent *Agent) (err error) {
+		args := searchArgs{Query: query, Limit: limit}
+		if g.Modules != nil {
+			if args.Declared, err = g.Modules.Search(ctx, agent, query); err != nil {
+				return err
+			}
+		}
+		if strings.Contains(query, ":") && len(args.Declared) > 0 {
+			for _, each := range args.Declared[:min(limit, len(args.Declared))] {
+				found.Items = append(found.Items, each.Member)
+			}
+			found.Truncated = len(args.Declared) > limit
+			return nil
+		}
+		found, err = pageSearch.Read(ctx, agent, args)
+		return err
+	})
+	return found, err
 }
 
 // Outline has the browser draw a node's box over the page, until the next call or the end of the connection. An empty ref removes it.

@@ -86,6 +86,17 @@ func readAt[In, Out any](ctx context.Context, g *Game, method pagecall.Method[In
 	return result, err
 }
 
+// readNamed is readAt for a selector that may start at a module's name. asMember is its reading by selector.ParseMember.
+func readNamed[In, Out any](ctx context.Context, g *Game, method pagecall.Method[In, Out], sel, asMember selector.Selector, args func(selector.Selector) In) (result Out, err error) {
+	err = g.onSelector(ctx, func(agent *Agent) error {
+		return g.orByName(ctx, agent, sel, asMember, func(sel selector.Selector) (err error) {
+			result, err = method.Read(ctx, agent, args(sel))
+			return err
+		})
+	})
+	return result, err
+}
+
 // SnapshotOptions narrow or widen a snapshot.
 type SnapshotOptions struct {
 	Relevant        bool `json:"relevant,omitzero" help:"only buttons and labels"`
@@ -140,12 +151,26 @@ func (g *Game) FindNodes(ctx context.Context, query Query) (List[Node], error) {
 
 // Members lists a node's components, or an object's members. all adds those of the engine's base classes.
 func (g *Game) Members(ctx context.Context, sel string, all bool) (List[Member], error) {
-	return readAt(ctx, g, pageMembers, selector.Parse, sel, func(sel selector.Selector) membersArgs { return membersArgs{sel, all} })
+	asMember, err := selector.ParseMember(sel)
+	parsed, notANode := selector.Parse(sel)
+	switch {
+	case err != nil && notANode != nil:
+		return List[Member]{}, notANode
+	case err != nil:
+		asMember = parsed
+	case notANode != nil:
+		parsed = asMember
+	}
+	return readNamed(ctx, g, pageMembers, parsed, asMember, func(sel selector.Selector) membersArgs { return membersArgs{sel, all} })
 }
 
 // Get reads a member.
 func (g *Game) Get(ctx context.Context, sel string) (Value, error) {
-	return readAt(ctx, g, pageGet, selector.ParseMember, sel, onlySel)
+	parsed, err := selector.ParseMember(sel)
+	if err != nil {
+		return Value{}, err
+	}
+	return readNamed(ctx, g, pageGet, parsed, parsed, onlySel)
 }
 
 // Node reads where and how a node is shown.

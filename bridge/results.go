@@ -100,6 +100,15 @@ type Member struct {
 	Engine  bool   `json:"engine,omitzero"`
 	Type    string `json:"type,omitempty"`
 	Preview string `json:"preview,omitempty"`
+	// Place is set on a module's name that a search has found.
+	Place
+}
+
+// Place is a position in a source, counted from 1.
+type Place struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitzero"`
+	Col  int    `json:"col,omitzero"`
 }
 
 // Value is a value of the game's. What JSON cannot hold is an object with a $type.

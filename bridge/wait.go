@@ -55,7 +55,13 @@ func (g *Game) WaitFor(ctx context.Context, sel string, wanted Wanted) (Value, e
 	defer g.stopWaitingForBoot()
 	var now holding
 	err = g.retry(ctx, func() (again bool, err error) {
-		now, err = readScene(ctx, g, pageHolds, holdsArgs{parsed, wanted})
+		err = g.onScene(ctx, func(agent *Agent) (err error) {
+			sel, err := g.withModule(ctx, agent, parsed)
+			if err == nil {
+				now, err = pageHolds.Read(ctx, agent, holdsArgs{sel, wanted})
+			}
+			return err
+		})
 		switch {
 		case IsMiss(err) || fault.Is(err, fault.NoMember, fault.Interrupted):
 			return true, fault.New(fault.Timeout, "%s did not come: %v", sel, err).Suggest(fault.From(err).Suggestions...)
@@ -153,7 +159,17 @@ func (g *Game) NextFrame(ctx context.Context) error {
 }
 
 func (g *Game) sample(ctx context.Context, sels []selector.Selector, options WatchOptions) (values map[string]json.RawMessage, done bool, err error) {
-	read, err := readScene(ctx, g, pageSample, sampleArgs{sels})
+	var read sampled
+	err = g.onScene(ctx, func(agent *Agent) (err error) {
+		named := make([]selector.Selector, len(sels))
+		for i, sel := range sels {
+			if named[i], err = g.withModule(ctx, agent, sel); err != nil {
+				return err
+			}
+		}
+		read, err = pageSample.Read(ctx, agent, sampleArgs{named})
+		return err
+	})
 	if err != nil {
 		return nil, false, err
 	}

@@ -3,10 +3,12 @@ package debugger
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 )
 
 // calleeKey is the key of a binding in a function that a selector named.
@@ -16,20 +18,37 @@ type calleeKey struct {
 }
 
 // bindCallees asks a document what the selectors name there, and binds in the functions that are new.
-func (b *binder) bindCallees(ctx context.Context, document *cdpclient.Context, ask func(*bridge.Agent) (boundInPage, error)) error {
+// With sync it first hands the selectors over. Without, the page may be paused and waiting for this.
+func (b *binder) bindCallees(ctx context.Context, document *cdpclient.Context, sync bool) error {
 	agent, err := b.game.Agent(ctx, document)
 	if err != nil {
 		return err
 	}
-	said, err := ask(agent)
+	ask := func(sync bool) (boundInPage, error) {
+		if sync {
+			return syncCall.Read(ctx, agent, syncArgs{b.pageSpecs()})
+		}
+		return reportCall.Read(ctx, agent, pagecall.None{})
+	}
+	said, err := ask(sync)
 	if err != nil {
 		return err
+	}
+	named, isNews := b.bindNames(ctx, agent, said, sync)
+	if isNews {
+		if said, err = ask(true); err != nil {
+			return err
+		}
 	}
 	for _, item := range said.Items {
 		bp := b.table.find(item.ID)
 		if bp == nil {
 			continue
 		}
+		if instead, ok := named[bp.ID]; ok {
+			item.outcome, item.Callees = instead, nil
+		}
+		item.Ref = strings.TrimSuffix(item.Ref, ".") // a function has no member to follow it
 		for _, found := range item.Callees {
 			key := calleeKey{document, found.Key}
 			if b.table.binding(bp, key) != nil {

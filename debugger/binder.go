@@ -19,7 +19,6 @@ import (
 	"github.com/copse-debug/copse-debug/frames"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/internal/base/notify"
-	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 )
 
 // backgroundTimeout bounds work that no operation is waiting for.
@@ -33,6 +32,8 @@ type binder struct {
 	placer  *placer
 	runner  *runner
 	code    conditionWriter
+	modules *modules
+	names   names
 
 	// lock orders the exchanges with the page, and guards settings.
 	lock     lock
@@ -60,6 +61,7 @@ func newBinder(game *bridge.Game, scripts *frames.Scripts, table *table, runner 
 		game: game, scripts: scripts, table: table, runner: runner, code: code,
 		lock: newLock(), settings: map[*cdpclient.Session]*settings{}, due: map[*cdpclient.Context]bool{},
 	}
+	b.modules = newModules(game, scripts)
 	b.placer = &placer{
 		table: table, scripts: scripts, tab: game.Tab, code: code, resolved: b.announce,
 		lock: newLock(), placed: map[location]placement{}, temporaries: map[any]temporary{},
@@ -98,11 +100,12 @@ func (b *binder) applyAll(ctx context.Context) error {
 		for _, session := range b.game.Tab.Sessions() {
 			errs = append(errs, b.configure(ctx, session))
 		}
-		specs := b.pageSpecs()
 		for _, document := range b.game.Tab.Contexts() {
-			errs = append(errs, b.bindCallees(ctx, document, func(agent *bridge.Agent) (boundInPage, error) {
-				return syncCall.Read(ctx, agent, syncArgs{specs})
-			}))
+			errs = append(errs, b.bindCallees(ctx, document, true))
+		}
+		// What the documents have said may change what is to be done in those to come.
+		for _, session := range b.game.Tab.Sessions() {
+			errs = append(errs, b.configure(ctx, session))
 		}
 		b.bindLines(ctx)
 		errs = append(errs, b.placeLinesByURL(ctx))
@@ -115,10 +118,7 @@ func (b *binder) applyAll(ctx context.Context) error {
 func (b *binder) rebind(ctx context.Context, document *cdpclient.Context) error {
 	defer b.announce()
 	return b.locked(ctx, func() error {
-		err := b.bindCallees(ctx, document, func(agent *bridge.Agent) (boundInPage, error) {
-			return reportCall.Read(ctx, agent, pagecall.None{})
-		})
-		if err != nil {
+		if err := b.bindCallees(ctx, document, false); err != nil {
 			return err
 		}
 		return b.placer.reconcile(ctx)
@@ -235,7 +235,7 @@ func (b *binder) join(ctx context.Context, s *cdpclient.Session) error {
 func (b *binder) pageSpecs() []pageSpec {
 	specs := []pageSpec{}
 	for _, each := range b.table.active((*breakpoint).isInPage) {
-		spec := pageSpec{each.ID, each.Kind, each.sel, each.AllInstances || each.AllHandlers}
+		spec := pageSpec{each.ID, each.Kind, b.names.selectorOf(each), each.AllInstances || each.AllHandlers}
 		if each.Kind == KindTrace {
 			spec.Kind = KindCall
 		}
@@ -259,12 +259,12 @@ func (b *binder) configure(ctx context.Context, s *cdpclient.Session) error {
 	return b.setBootScript(ctx, s, have)
 }
 
-// instrument has V8 pause before each script with a map, for as long as there are lines to bind.
+// instrument has V8 pause before each script with a map, for as long as there are lines or functions to find in it.
 func (b *binder) instrument(ctx context.Context, s *cdpclient.Session, have *settings) error {
 	remove := func(id debugger.BreakpointID) {
 		s.Post("Debugger.removeBreakpoint", debugger.NewRemoveBreakpointArgs(id))
 	}
-	switch hasLines := b.table.hasActive((*breakpoint).isLine); {
+	switch hasLines := b.table.hasActive((*breakpoint).isLine) || b.table.hasActive(b.names.mayBeInSource); {
 	case hasLines && have.instrumentation == "":
 		var reply debugger.SetInstrumentationBreakpointReply
 		args := debugger.NewSetInstrumentationBreakpointArgs("beforeScriptWithSourceMapExecution")

@@ -13,7 +13,7 @@ import (
 
 // An entryPlan says where a function's calls are caught.
 type entryPlan struct {
-	// key is the callee's.
+	// key is the callee's, or 0 for a function that was found in a source.
 	key    int
 	script *frames.Script
 	// body is the first place in the user's own code.
@@ -90,7 +90,9 @@ func (w conditionWriter) entryClauses(b *breakpoint, plans []*entryPlan) (clause
 		plan := sharing[0]
 		filter := check{self: plan.self, loops: plan.loops}
 		for _, each := range sharing {
-			filter.keys = append(filter.keys, each.key)
+			if each.key != 0 {
+				filter.keys = append(filter.keys, each.key)
+			}
 		}
 		isTrace := b.Kind == KindTrace
 		if isTrace {

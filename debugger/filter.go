@@ -82,6 +82,7 @@ func (f *filter) bindNewScript(ctx context.Context, p *pauseDetail) {
 		return
 	}
 	if script := f.scripts.Find(p.session, about.ScriptID); script != nil {
+		f.binder.bindNewFunctions(ctx, script)
 		f.binder.bindNewScript(ctx, script)
 	}
 }
@@ -192,7 +193,7 @@ func (f *filter) hit(ctx context.Context, p *pauseDetail, r report, found *findi
 
 // lineOf is the line that a line breakpoint's hit at a pause is shown at, or nil.
 func (f *filter) lineOf(b *breakpoint, p *pauseDetail) *frames.Origin {
-	if b == nil || !b.isLine() || len(p.CallFrames) == 0 {
+	if b == nil || len(p.CallFrames) == 0 {
 		return nil
 	}
 	for _, bound := range f.table.bindings(b) {

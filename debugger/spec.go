@@ -112,7 +112,11 @@ func newBreakpoint(spec Spec) (b *breakpoint, err error) {
 		b.sel, err = bridge.ParseNode(spec.Target)
 	case KindCall, KindTrace, KindChange:
 		b.sel, err = selector.ParseMember(spec.Target)
-		if err == nil && len(b.sel.Member) < 2 {
+		named, isName := b.sel.AsName()
+		if isName && named.File == "" {
+			b.sel = named
+		}
+		if err == nil && !isName && len(b.sel.Member) < 2 {
 			err = fault.New(fault.BadSelector, "%s names no member; it looks like Canvas/Mgr:Shop.buy or Shop.buy, and members lists them", spec.Target)
 		}
 	case KindLine, kindRunTo:

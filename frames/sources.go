@@ -116,7 +116,8 @@ type View struct {
 	text   *syntax.Text
 	pretty *syntax.Pretty
 	// syntax tokenises the text, once.
-	syntax func() *syntax.File
+	syntax       func() *syntax.File
+	declarations func() []syntax.Declaration
 }
 
 // Row is one row of a view. Line and Col are where it starts in the real file.
@@ -153,6 +154,7 @@ func (s Source) View(ctx context.Context) (*View, error) {
 		}
 	}
 	view.syntax = sync.OnceValue(func() *syntax.File { return syntax.Parse(view.text.Source) })
+	view.declarations = sync.OnceValue(func() []syntax.Declaration { return view.syntax().Declarations(stem(s.Path)) })
 	s.Script.views.Store(s.Index, view)
 	return view, nil
 }

@@ -16,6 +16,8 @@ type Frame struct {
 	I  int    `json:"i"`
 	Fn string `json:"fn"`
 	Place
+	// Module is the file that a bundle without a map says the code came from.
+	Module string `json:"module,omitempty"`
 	// Node is the ref of the node that this is, or is on.
 	Node string `json:"node,omitempty"`
 	// Skipped marks the engine's frames and the compiler's.
@@ -165,8 +167,7 @@ func (s *Script) Describe(ctx context.Context, at Position, v8Name string) Frame
 		call.Func = call.Code.FuncAt(offset)
 		call.Glue = call.Glue || call.Func != nil && call.Func.IsGlue(offset)
 	}
-	name, _ := call.name(ctx)
-	return Frame{Fn: name, Place: call.Place, Skipped: !call.IsGames()}
+	return call.frame(ctx, "")
 }
 
 // DescribeFunction describes the function that starts at an offset in UTF-16

@@ -59,12 +59,12 @@ func (s *Scripts) NewStop(ctx context.Context, seq int, pages Pages, calls []Cal
 	}
 	selves, locals, _ := stop.describe(ctx, stop.Focus, true) // a stack without names and locals is still worth showing
 	for i, call := range stop.Calls {
-		name, isMember := call.name(ctx)
-		frame := Frame{I: i, Fn: name, Place: call.Place, Skipped: !call.IsGames() && (i > 0 || !call.Glue)}
-		if self := selves[i]; isMember && self.Class != "" {
-			frame.Fn = self.Class + "." + name
+		class := selves[i].Class
+		if class == "" {
+			class = call.class(ctx)
 		}
-		frame.Node = selves[i].Node
+		frame := call.frame(ctx, class)
+		frame.I, frame.Node, frame.Skipped = i, selves[i].Node, frame.Skipped && (i > 0 || !call.Glue)
 		stop.Frames = append(stop.Frames, frame)
 	}
 	stop.Frames[stop.Focus].Locals = locals

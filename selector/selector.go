@@ -2,6 +2,7 @@ package selector
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,6 +14,37 @@ type Selector struct {
 	Path   []Segment `json:"path,omitempty"`
 	Text   *string   `json:"text,omitzero"`
 	Member []Step    `json:"member,omitempty"`
+	// File is the module that declares the first of Member. Only AsName sets it.
+	File string `json:"file,omitempty"`
+}
+
+var (
+	identifier = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*$`)
+	scriptFile = regexp.MustCompile(`.\.[cm]?[jt]sx?$`)
+)
+
+// AsName reads the selector as one that starts at a name in the game's code: priceOf is then
+// no node, and src/prices.ts:Wallet.pay no component. The scene's reading comes first.
+func (s Selector) AsName() (Selector, bool) {
+	if len(s.Path) == 0 {
+		return s, s.Text == nil
+	}
+	if only := s.Path[0]; len(s.Path) == 1 && len(s.Member) == 0 {
+		named := Selector{Member: []Step{{Name: only.Name}}}
+		if only.Index != nil {
+			named.Member = append(named.Member, Step{Index: only.Index})
+		}
+		return named, !only.Deep && identifier.MatchString(only.Name)
+	}
+	var folders []string
+	for _, segment := range s.Path {
+		if segment.Deep || segment.Index != nil {
+			return s, false
+		}
+		folders = append(folders, segment.Name)
+	}
+	file := strings.Join(folders, "/")
+	return Selector{File: file, Member: s.Member}, len(s.Member) > 0 && scriptFile.MatchString(file)
 }
 
 // Segment is one node of a path.
@@ -38,6 +70,7 @@ func (s Selector) String() string {
 	if s.Text != nil {
 		out.WriteString(textPrefix + escape(*s.Text, ":"))
 	}
+	out.WriteString(escape(s.File, ":[]"))
 	for i, segment := range s.Path {
 		if i > 0 {
 			out.WriteByte('/')

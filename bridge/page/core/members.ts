@@ -35,6 +35,18 @@ export function membersOf(engine: Engine | null, value: object, limit?: number):
 
 const MAX_MEMBERS = 2000;
 
+/** What every function has, and what Cocos notes on a class. */
+const BOOKKEEPING = /^(length|name|prototype|arguments|caller|_sealed|\$super|__.*__)$/;
+
+/** A class lists its statics, and then its instances' methods. */
+function membersOfValue(engine: Engine, value: object): Member[] {
+  const own = membersOf(engine, value, 2 * MAX_MEMBERS);
+  if (typeof value !== 'function') return own;
+  const statics = own.filter(({ key }) => !BOOKKEEPING.test(key));
+  const methods = membersOf(engine, Object.create(value.prototype ?? null), 2 * MAX_MEMBERS);
+  return [...statics, ...methods.filter(({ key }) => !Object.hasOwn(value, key))];
+}
+
 /** A node's components, or the fields and methods of anything else. */
 export function members(engine: Engine, { sel, all }: { sel: Selector; all?: boolean }) {
   const place = findPlace(engine, sel);
@@ -52,7 +64,7 @@ export function members(engine: Engine, { sel, all }: { sel: Selector; all?: boo
     };
   }
   const values = new Values(engine);
-  const every = isObject(value) ? membersOf(engine, value, 2 * MAX_MEMBERS) : [];
+  const every = isObject(value) ? membersOfValue(engine, value) : [];
   const games = every.filter((member) => !member.engine);
   // On one of the engine's own classes, its public members are what the user came for.
   const listed = all ? every : games.length > 0 ? games : every.filter((member) => !member.key.startsWith('_'));

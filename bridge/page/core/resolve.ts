@@ -1,5 +1,6 @@
 import type { Bag, Class, Engine, SceneNode } from './engine';
 import { Failure, inGame, nearest, quote } from './failure';
+import { moduleName } from './names';
 import { componentName, memberSuffix, Refs, walk, wellFormed } from './refs';
 
 export interface Segment {
@@ -18,6 +19,8 @@ export interface Selector {
   path?: Segment[];
   text?: string;
   member?: Step[];
+  /** The module that declares the first member. */
+  file?: string;
 }
 
 export interface Lookup {
@@ -143,7 +146,8 @@ const classNamed = (engine: Engine, name: string): Class | undefined =>
   engine.findClass(name) ?? engine.findClass(`cc.${name}`);
 
 /** The class that a member starts with, and the steps after it. */
-export function findClass(engine: Engine, steps: Step[]): { type: Class; name: string; rest: Step[] } {
+export function findClass(engine: Engine, steps: Step[], file?: string): { type: Class; name: string; rest: Step[] } {
+  if (file) throw new Failure('not-found', `${steps[0]?.name} of ${file} has not been found yet`);
   for (const [name, rest] of classPrefixes(steps)) {
     const type = classNamed(engine, name);
     if (type) return { type, name, rest };
@@ -242,16 +246,54 @@ export function follow(start: object, steps: Step[], startRef: () => string): Pl
   return place;
 }
 
+const isRegistered = (engine: Engine, steps: Step[]): boolean =>
+  [...classPrefixes(steps)].some(([name]) => classNamed(engine, name));
+
+function globalNamed(engine: Engine, name: string): MemberPlace | undefined {
+  const isThere = name !== 'cc' && !classNamed(engine, name) && isObject((window as unknown as Bag)[name]);
+  return isThere ? { owner: window, key: name, ref: () => name } : undefined;
+}
+
+/** A class has its instances' members too. */
+function holderOf(value: unknown, first = ''): object {
+  const isOnPrototype = typeof value === 'function' && first in (value.prototype ?? {}) && !Object.hasOwn(value, first);
+  return isOnPrototype ? value.prototype : Object(value);
+}
+
+const hasMember = (place: Place, step?: Step): boolean =>
+  step?.name === undefined || step.name in holderOf(read(place), step.name);
+
+/**
+ * The global or the module's name that a selector starts with, unless that is a registered class.
+ * A module's Audio or Storage wins over the browser's where that lacks the member.
+ */
+export function findName(engine: Engine, { file, member: steps = [] }: Selector): MemberPlace | undefined {
+  const name = steps[0]?.name ?? '';
+  const global = file ? undefined : globalNamed(engine, name);
+  if (global && hasMember(global, steps[1])) return global;
+  return file || !isRegistered(engine, steps) ? moduleName(name, file)?.place() : undefined;
+}
+
+/** Whether only a module could have the name that a selector starts with. */
+export function needsModule(engine: Engine, sel: Selector): boolean {
+  return sel.file !== undefined || (findName(engine, sel)?.owner !== window && !isRegistered(engine, sel.member ?? []));
+}
+
+/** Follows the steps after a global or a module's name. */
+export function followName(start: MemberPlace, rest: Step[]): Place {
+  const value = read(start);
+  if (rest.length === 0) return start;
+  if (value === undefined || value === null) throw new Failure('not-found', `${start.ref()} is still ${value}`);
+  return follow(holderOf(value, rest[0]?.name), rest, start.ref);
+}
+
 export function findPlace(engine: Engine, selector: Selector, lookup: Lookup = {}): Place {
   const steps = selector.member ?? [];
   if (!selector.path && selector.text === undefined) {
-    const global = steps[0]?.name ?? '';
-    if (!classNamed(engine, global) && global !== 'cc' && isObject((window as unknown as Bag)[global])) {
-      return follow((window as unknown as Bag)[global] as object, steps.slice(1), () => global);
-    }
-    const { type, name, rest } = findClass(engine, steps);
-    const first = rest[0]?.name ?? '';
-    return follow(first in type.prototype && !Object.hasOwn(type, first) ? type.prototype : type, rest, () => name);
+    const start = findName(engine, selector) ?? (selector.file ? undefined : globalNamed(engine, steps[0]?.name ?? ''));
+    if (start) return followName(start, steps.slice(1));
+    const { type, name, rest } = findClass(engine, steps, selector.file);
+    return follow(holderOf(type, rest[0]?.name), rest, () => name);
   }
   const node = findNode(engine, selector, lookup);
   if (steps.length === 0) return { owner: node, ref: () => new Refs(engine).of(node) };

@@ -23,17 +23,34 @@ interface Hit {
   method?: string;
 }
 
-/** Fuzzy search over nodes, their texts, their components and the game's methods. */
-export function search(engine: Engine, { query, limit }: { query: string; limit: number }) {
+/** A name of a module's, or a method of a class there. */
+interface Declared {
+  sel: string;
+  name: string;
+  kind: string;
+  /** The class of a method. */
+  owner?: string;
+}
+
+interface Query {
+  query: string;
+  limit: number;
+  declared?: Declared[];
+}
+
+/** Fuzzy search over nodes, their texts, their components, the game's methods and its modules' names. */
+export function search(engine: Engine, { query, limit, declared = [] }: Query) {
   const wanted = query.toLowerCase().replace(/\s+/g, '');
   const scores = new Map<string, number>();
   const score = (name: string) => scores.get(name) ?? (scores.set(name, fit(wanted, name)).get(name) as number);
   const classes = new Map<object, [string | undefined, number][]>();
+  const inScene = new Set<string>();
   const matchesIn = (part: object, isNode: boolean) => {
     const prototype = Object.getPrototypeOf(part);
     let matches = classes.get(prototype);
     if (!matches) {
       const name = engine.className(part).replace(/^cc\./, '');
+      inScene.add(name);
       const methods = membersOf(engine, part).filter((member) => member.kind === 'method' && !member.engine);
       matches = methods.map(({ key }) => [key, wanted.includes('.') ? score(`${name}.${key}`) : score(key)]);
       matches = [...matches, [undefined, isNode ? 0 : score(name)] as [undefined, number]].filter(
@@ -52,11 +69,21 @@ export function search(engine: Engine, { query, limit }: { query: string; limit:
     }
   });
   const refs = new Refs(engine);
-  const best = hits.sort((a, b) => b.score - a.score).slice(0, limit);
-  const items = best.map(({ node, part, method }) => {
+  // The scene's own way to a class is the better one, since it has the instance.
+  const named = declared
+    .filter(({ name, owner }) => !inScene.has(owner ?? name))
+    .map(({ owner, ...item }) => ({
+      item,
+      score: 0.95 * score(owner && wanted.includes('.') ? `${owner}.${item.name}` : item.name),
+    }))
+    .filter((hit) => hit.score > 0);
+  const all = [...hits, ...named].sort((a, b) => b.score - a.score);
+  const items = all.slice(0, limit).map((hit) => {
+    if ('item' in hit) return hit.item;
+    const { node, part, method } = hit;
     const owner = part && (part === node ? 'Node' : componentName(engine, node, part));
     const sel = refs.of(node) + (owner ? `:${owner}` : '') + (method ? memberSuffix(method) : '');
     return { sel, name: method ?? owner ?? engine.nameOf(node), kind: method ? 'method' : part ? 'component' : 'node' };
   });
-  return { items, truncated: hits.length > limit || undefined };
+  return { items, truncated: all.length > limit || undefined };
 }

@@ -59,6 +59,9 @@ export class Debug {
 
   readonly methods = {
     sync: ({ specs }: { specs: Spec[] }) => {
+      // A selector changes once its path has turned out to be a module's file.
+      const kept = specs.filter(({ id, sel }) => this.breakpoints.held.get(id)?.spec.sel.file === sel.file);
+      if (specs.some((spec) => !kept.includes(spec) && this.breakpoints.held.has(spec.id))) this.breakpoints.sync(kept);
       this.breakpoints.sync(specs);
       return this.breakpoints.report();
     },

@@ -1,17 +1,23 @@
 // What a breakpoint's selector names in the scene as it is now.
 import type { Class, Engine, Fn, SceneNode } from '../core/engine';
 import { attempt, Failure } from '../core/failure';
+import { moduleName, refuseVariable } from '../core/names';
 import { unplanted } from '../core/plant';
 import { shortClassName, walk } from '../core/refs';
 import {
   findClass,
   findMember,
+  findName,
   follow,
+  followName,
   functionAt,
+  isNamed,
+  isObject,
   lookUp,
   type MemberPlace,
   type Place,
   prototypesOf,
+  read,
   type Selector,
 } from '../core/resolve';
 
@@ -30,6 +36,18 @@ export const isClassWide = ({ sel, all }: Spec): boolean => all === true || (!se
 const isMember = (place: Place | Failure): place is MemberPlace =>
   !(place instanceof Failure) && place.key !== undefined;
 
+const nameOf = (engine: Engine, sel: Selector) =>
+  sel.path || sel.text !== undefined ? undefined : findName(engine, sel);
+
+const namesNoMember = (name: string) =>
+  new Failure(
+    'bad-selector',
+    `${name} names no member; it looks like Canvas/Mgr:Shop.buy or Shop.buy, and members lists them`,
+  );
+
+/** Stands for the class of a function or an object that a name leads to, which has no instances. */
+class NoClass {}
+
 /** The class that a selector's member belongs to, and the steps after it. */
 export function classOf(engine: Engine, { sel }: Spec) {
   const steps = sel.member ?? [];
@@ -38,18 +56,44 @@ export function classOf(engine: Engine, { sel }: Spec) {
       .constructor as Class;
     return { type, name: shortClassName(engine, type) || 'Node', rest: steps.slice(1) };
   }
-  const { type, name, rest } = findClass(engine, steps);
+  const named = nameOf(engine, sel);
+  if (named) {
+    const value = read(named);
+    const isClass = typeof value === 'function' && isObject(value.prototype) && steps.length > 1;
+    return { type: isClass ? (value as Class) : NoClass, name: named.ref(), rest: steps.slice(1) };
+  }
+  const [root, first] = [engine.root(), steps[0]?.name ?? ''];
+  if (steps.length === 1 && !sel.file && root && engine.children(root).some((node) => isNamed(engine, node, first)))
+    throw namesNoMember(first);
+  const { type, name, rest } = findClass(engine, steps, sel.file);
   return { type, name, rest: rest[0]?.index === undefined ? rest : rest.slice(1) };
 }
 
 /** The member on the class itself, which is there before any instance is. */
 export function placeOnClass(engine: Engine, spec: Spec): MemberPlace | undefined {
   const { type, name, rest } = classOf(engine, spec);
+  const named = type === NoClass && nameOf(engine, spec.sel);
+  if (named) {
+    const place = followName(named, rest) as MemberPlace;
+    if (spec.kind === 'change') refuseVariable(place, 'use break_at on the lines that assign to it');
+    return place;
+  }
+  if (rest.length === 0) throw namesNoMember(name);
   const first = rest[0]?.name ?? '';
   const isStatic = !(first in type.prototype) && first in type && !(first in Function.prototype);
   if (!isStatic && (rest.length > 1 || spec.kind === 'change')) return undefined;
   const place = attempt(() => follow(isStatic ? type : type.prototype, rest, () => name));
   return isMember(place) ? place : undefined;
+}
+
+const fieldsOf = (holder: object): unknown[] => Object.keys(holder).map((key) => unplanted(holder, key)?.value);
+
+/** A class that is no component has its instances in its statics, its module's variables and the scene's fields. */
+function objectsNear(engine: Engine, type: Class, { file, member }: Selector, inScene: object[]): object[] {
+  const neighbours = moduleName(member?.[0]?.name ?? '', file)?.neighbours ?? [];
+  const games = inScene.filter((object) => !engine.isEnginePrototype(Object.getPrototypeOf(object)));
+  const held = [...neighbours, ...[type, ...games].flatMap(fieldsOf)];
+  return held.flatMap((value) => (Array.isArray(value) ? value.slice(0, 1000) : [value])).filter(isObject);
 }
 
 /** The member on each instance in the scene, or on just the one that has joined it. */
@@ -58,7 +102,8 @@ export function placesOnInstances(engine: Engine, spec: Spec, joined?: object): 
   const instances: object[] = joined ? [joined] : [];
   const root = engine.root();
   if (!joined && root) walk(engine, root, (node: SceneNode) => instances.push(node, ...engine.components(node)));
-  return instances
+  const near = !joined && nameOf(engine, spec.sel) ? objectsNear(engine, type, spec.sel, instances) : [];
+  return [...new Set([...instances, ...near])]
     .filter((instance) => instance instanceof type)
     .map((instance) => attempt(() => follow(instance, rest, () => name)))
     .map((place) =>

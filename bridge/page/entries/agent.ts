@@ -8,13 +8,14 @@ import { Evaluation } from '../core/evaluation';
 import { Failure } from '../core/failure';
 import { Lease } from '../core/lease';
 import { members } from '../core/members';
+import { Modules } from '../core/modules';
 import { boundsOf, Concealer, holds, sample, vitals } from '../core/observe';
 import { Patches } from '../core/patches';
 import { Picker } from '../core/picker';
 import { undoAll } from '../core/plant';
 import { quietly } from '../core/quiet';
 import { interactive, reachable, scan } from '../core/reach';
-import type { Selector } from '../core/resolve';
+import { needsModule, type Selector } from '../core/resolve';
 import { children, find, listeners, nodeState, snapshot } from '../core/scene';
 import { search } from '../core/search';
 import { inNewTask, nextFrame } from '../core/time';
@@ -82,6 +83,7 @@ class Agent {
   ) {
     this.detect = detector(config.engine);
     this.debug = new Debug(this.detect, { trap, send: (message) => this.binding?.(JSON.stringify(message)) });
+    const modules = new Modules(this.detect);
     const onEngine =
       (method: EngineMethod): Method =>
       (args) =>
@@ -103,6 +105,7 @@ class Agent {
       nextFrame,
       holds,
       search,
+      needsModule: (engine, { sel }: { sel: Selector }) => ({ yes: needsModule(engine, sel) }),
       pick: (engine) => this.pick(engine),
       sample,
       boundsOf,
@@ -113,6 +116,7 @@ class Agent {
     const methods: Record<string, Method> = {
       ...Object.fromEntries(Object.entries(onScene).map(([name, method]) => [name, onEngine(method)])),
       ...this.debug.methods,
+      ...modules.methods,
       sync: (args: { specs: Spec[] }) => {
         this.exposeToDebugger();
         return this.debug.methods.sync(args);
@@ -151,6 +155,7 @@ class Agent {
     };
     const objects: Record<string, Method> = {
       ...this.debug.objects,
+      ...modules.objects,
       patchClosures: (args, scopeLists) => this.patches.closures(this.engine(), args, scopeLists),
       handler: onEngine(
         (engine, args: { sel: Selector; index: number }) => listeners(engine, args).handlers[args.index]?.fn,

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,7 +24,7 @@ func Complete(ctx context.Context, client Client, param Param, typed string) (wo
 		files, _ := Do[bridge.List[copse.SourceFile]](ctx, Queries{client}, "sources", nil) // a failure completes nothing
 		for _, file := range files.Items {
 			if !file.Skipped {
-				words = append(words, path.Base(file.File), file.File)
+				words = append(words, file.Name(), file.File)
 			}
 		}
 	case param.Complete == "breakpoint":
@@ -53,19 +52,49 @@ func lastUnescaped(text, characters string) int {
 const maxCompletions = 2000
 
 func completeSelector(ctx context.Context, client Client, typed string, wantsMember bool) (words []string) {
-	if colon := lastUnescaped(typed, ":"); colon >= 0 {
-		owner := typed[:colon+lastUnescaped(typed[colon:], ":.")]
-		members, _ := Do[bridge.List[bridge.Member]](ctx, client, "members", Args{"sel": owner})
-		for _, member := range members.Items {
-			// The owner is kept as it was typed, which may be shorter than its ref.
-			word := owner + strings.TrimPrefix(member.Sel, members.Ref)
-			if member.Kind == "component" {
-				word += "."
-			}
-			words = append(words, word)
-		}
+	colon := lastUnescaped(typed, ":")
+	if colon >= 0 {
+		words = completeMember(ctx, client, typed[:colon+lastUnescaped(typed[colon:], ":.")])
+	} else {
+		words = completePath(ctx, client, typed, wantsMember)
+	}
+	// Modules take the debugger, so they are asked only about what the scene does not have.
+	isInScene := slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, typed) })
+	if isInScene || !wantsMember || typed == "" || colon < 0 && strings.Contains(typed, "/") {
 		return words
 	}
+	if dot := lastUnescaped(typed, "."); dot > colon {
+		if colon >= 0 {
+			return words
+		}
+		return completeMember(ctx, client, typed[:dot])
+	}
+	found, _ := Do[bridge.List[bridge.Member]](ctx, client, "search", Args{"query": typed, "limit": maxCompletions})
+	for _, each := range found.Items {
+		switch each.Kind {
+		case "class":
+			words = append(words, each.Sel+".")
+		case "function", "variable":
+			words = append(words, each.Sel)
+		}
+	}
+	return words
+}
+
+func completeMember(ctx context.Context, client Client, owner string) (words []string) {
+	members, _ := Do[bridge.List[bridge.Member]](ctx, client, "members", Args{"sel": owner})
+	for _, member := range members.Items {
+		// The owner is kept as it was typed, which may be shorter than its ref.
+		word := owner + strings.TrimPrefix(member.Sel, members.Ref)
+		if member.Kind == "component" {
+			word += "."
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
+func completePath(ctx context.Context, client Client, typed string, wantsMember bool) (words []string) {
 	slash := lastUnescaped(typed, "/")
 	children, _ := Do[bridge.List[bridge.Node]](ctx, client, "children", Args{"ref": typed[:max(slash, 0)], "limit": maxCompletions})
 	for _, child := range children.Items {

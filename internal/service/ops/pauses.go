@@ -163,7 +163,8 @@ func readPauseOps() []*Op {
 			},
 			each("no scripts", func(w *text, file copse.SourceFile) {
 				w.when(file.Skipped, "%s  (engine)", file.File)
-				w.when(!file.Skipped, "%s", file.File)
+				w.when(!file.Skipped && file.Module == "", "%s", file.File)
+				w.when(file.Module != "", "  %s", file.Module)
 				w.when(file.Problem != "", "  %s", file.Problem)
 			})),
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -80,7 +81,7 @@ func (f *Finder) Accept() {
 	}
 }
 
-// FindInScene finds nodes, components and methods.
+// FindInScene finds nodes, components, methods and modules' names.
 func (m *Model) FindInScene() *Finder {
 	return &Finder{link: m.link, find: func(query string) (found Choices, err error) {
 		if strings.TrimSpace(query) == "" {
@@ -90,12 +91,19 @@ func (m *Model) FindInScene() *Finder {
 		for _, member := range list.Items {
 			name := lastSegment(member.Sel)
 			switch member.Kind {
-			case "method":
+			case "method", "function":
 				name = member.Name + "()"
 			case "component":
 				name += ":" + member.Name
+			case "class", "variable":
+				name = member.Name
 			}
-			found.Items = append(found.Items, Choice{name, member.Sel, func() { m.Reveal(member.Sel) }})
+			take := func() { m.Reveal(member.Sel) }
+			// A module's name has no row in the scene's tree.
+			if member.File != "" {
+				take = func() { m.ShowPlace(frames.Place(member.Place)) }
+			}
+			found.Items = append(found.Items, Choice{name, member.Sel, take})
 		}
 		return found, err
 	}}
@@ -123,7 +131,7 @@ func (m *Model) FindFile() *Finder {
 	return &Finder{link: m.link, find: func(query string) (found Choices, err error) {
 		list, err := ops.Do[bridge.List[copse.SourceFile]](m.ctx, m.client, "sources", nil)
 		for _, file := range bestFirst(list.Items, func(file copse.SourceFile) int {
-			points := max(4*fit(query, path.Base(file.File)), fit(query, file.File))
+			points := max(4*fit(query, file.Name()), fit(query, cmp.Or(file.Module, file.File)))
 			if !file.Skipped {
 				points *= 2
 			}
@@ -133,7 +141,8 @@ func (m *Model) FindFile() *Finder {
 			if file.Skipped {
 				detail += "  (engine)"
 			}
-			found.Items = append(found.Items, Choice{path.Base(file.File), detail, func() { m.ShowPlace(frames.Place{File: file.File, Line: 1}) }})
+			start := frames.Place{File: file.File, Line: max(file.Line, 1), Col: file.Col}
+			found.Items = append(found.Items, Choice{file.Name(), detail, func() { m.ShowPlace(start) }})
 		}
 		return found, err
 	}}
