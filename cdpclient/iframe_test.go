@@ -45,6 +45,7 @@ func TestGameInAnIframe(t *testing.T) {
 			tab := SharedChrome(t).Open(t, site.URL+"/0.html")
 			awaitLoad(t, tab.Tab)
 			s := tab.Connect(t)
+			s.Tab.AwaitFrames(ctx) // an attach does not wait long for them
 			Equal(t, "the sessions", len(s.Tab.Sessions()), c.processes)
 			engine, _, err := bridge.Probe("auto")(ctx, s.Tab)
 			Equal(t, fmt.Sprint("the probe: ", err), engine, "cocos")

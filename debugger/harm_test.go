@@ -219,6 +219,7 @@ func TestBreakpointsComeBackWithThePage(t *testing.T) {
 		tab.Post("Runtime.evaluate", map[string]string{"expression": "history.back()"})
 		g.await(back, "the cached page")
 		Must(g.Debugger.AwaitBinding(g.ctx, last.ID, func(b debugger.Breakpoint) bool { return b.Bound }))(t)
+		Equal(t, "the rest of that binding", g.Debugger.Refresh(g.ctx), nil)
 		g.stoppedAt(g.press("Canvas/Buy"), "buy")
 		g.resume()
 		g.stoppedAt(g.next(), "record")

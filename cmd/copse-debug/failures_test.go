@@ -16,7 +16,7 @@ func TestWrongUsage(t *testing.T) {
 		"scan --fast":                   "--fast",
 		"scan extra":                    `"extra"`,
 		"scan --timeout soon":           "a time such as 5s",
-		"scan --engine unity":           "auto, cocos and pixi",
+		"scan --engine unity":           "auto, cocos, pixi",
 		"scan --demo --attach":          "--demo",
 		"scan --fps 10":                 "launched browser",
 		"scan --demo --viewport big":    "1280x800",
