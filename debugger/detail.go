@@ -60,6 +60,9 @@ func (p *pauseDetail) shownAt(ctx context.Context, line frames.Origin) *pauseDet
 	calls := slices.Clone(p.calls(ctx))
 	moved := *p
 	if len(calls) > 0 {
+		if len(p.lines) == 0 && calls[0].Line > line.Line {
+			moved.lines = []frames.Origin{calls[0].Origin} // the line is caught where the next one starts
+		}
 		calls[0].Origin = line
 	}
 	moved.read = calls

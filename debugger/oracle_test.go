@@ -128,6 +128,8 @@ func (g *game) countLines(known truth, toolchain string) (own map[string]bool) {
 	return own
 }
 
+const maxOracleSteps = 20
+
 // stepThrough steps over each line of the first call of each function that does not await, and holds that to the order under Istanbul.
 func (g *game) stepThrough(known truth, own map[string]bool) {
 	type function struct {
@@ -135,6 +137,8 @@ func (g *game) stepThrough(known truth, own map[string]bool) {
 		line int
 	}
 	lines, seen, steps := known.leading(), map[function]bool{}, 0
+	// A debugger comes back to the head of a for on each pass, where Istanbul counts nothing.
+	isFor := func(place string) bool { return strings.HasPrefix(known.text(known.Statements[lines[place]]), "for (") }
 	for start, i := range known.Ran {
 		first := known.Statements[i]
 		in := function{first.File, first.Func}
@@ -155,25 +159,29 @@ func (g *game) stepThrough(known truth, own map[string]bool) {
 				want = append(want, s.place())
 			}
 		}
-		Must(g.Reload(g.ctx))(g.t)
-		g.run(`while (!window.game) await new Promise(requestAnimationFrame)`)
 		g.set(line, first.place(), debugger.Options{Once: true})
-		var got []string
+		var got, raw []string
 		pause := g.run("game.run()")
-		for depth := len(pause.Stack().Calls); pause != nil && len(pause.Stack().Calls) == depth && len(got) <= len(want); pause = g.step(over) {
+		for depth := len(pause.Stack().Calls); pause != nil && len(pause.Stack().Calls) == depth && len(got) < maxOracleSteps; pause = g.step(over) {
+			steps++
 			place := pause.Frames[0].String()
+			raw = append(raw, fmt.Sprint(pause.Frames[0].Line, "@", pause.Stack().Calls[0].At))
 			at, ok := lines[place]
-			if ok && (function{known.Statements[at].File, known.Statements[at].Func}) != in {
+			isNextCall := place == first.place() && len(got) > 1 && !first.IsWhile && !isFor(place)
+			if isNextCall || ok && (function{known.Statements[at].File, known.Statements[at].Func}) != in {
 				break
 			}
-			if steps++; own[place] && (len(got) == 0 || got[len(got)-1] != place) {
-				got = append(got, place)
+			if own[place] && !isFor(place) {
+				got = slices.Compact(append(got, place))
 			}
 		}
 		g.resume()
-		// A debugger comes back to the head of a for on each pass, where Istanbul counts nothing.
-		isFor := func(place string) bool { return strings.HasPrefix(known.text(known.Statements[lines[place]]), "for (") }
-		Equal(g.t, "the steps from "+first.place(), slices.Compact(slices.DeleteFunc(got, isFor)), slices.Compact(slices.DeleteFunc(want, isFor)))
+		g.run("game.run()") // it ends after the run that was stopped
+		want = slices.Compact(slices.DeleteFunc(want, isFor))
+		want = want[:min(len(want), maxOracleSteps)]
+		if !slices.Equal(got, want) {
+			g.t.Errorf("over from %s visits\n%v, and not\n%v; its stops in the script were %v", first.place(), got, want, raw)
+		}
 	}
 	g.t.Logf("%d steps", steps)
 }

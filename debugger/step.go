@@ -158,9 +158,9 @@ func (t stepper) actionFor(ctx context.Context, p *pauseDetail, stack stepping.P
 	case stepping.StepOut:
 		next.command = command{method: "Debugger.stepOut"}
 	case stepping.OverLine:
-		next.command = command{"Debugger.stepOver", debugger.NewStepOverArgs().SetSkipList(s.skipList(ctx, calls[0]))}
+		next.command = command{"Debugger.stepOver", debugger.NewStepOverArgs().SetSkipList(s.skipList(ctx, calls[0], p.merged))}
 	case stepping.IntoLine:
-		next.command = command{"Debugger.stepInto", debugger.NewStepIntoArgs().SetSkipList(s.skipList(ctx, calls[0]))}
+		next.command = command{"Debugger.stepInto", debugger.NewStepIntoArgs().SetSkipList(s.skipList(ctx, calls[0], p.merged))}
 	case stepping.AwaitMachine:
 		err = t.awaitMachine(ctx, calls[0])
 	case stepping.AwaitCatch:
@@ -185,17 +185,23 @@ func (t stepper) actionFor(ctx context.Context, p *pauseDetail, stack stepping.P
 
 // skipList lets V8 pass by itself over the places where this step would only go on.
 // It leaves in the returns, where the value is to be had.
-func (s *step) skipList(ctx context.Context, top frames.Call) (list []debugger.LocationRange) {
+func (s *step) skipList(ctx context.Context, top frames.Call, merged frames.Merged) (list []debugger.LocationRange) {
 	if top.Func == nil {
 		return nil
 	}
 	breaks, _ := top.Script.BreaksIn(ctx, top.Code, top.Func) // without them, the step takes more hops
-	for _, each := range breaks {
-		if !each.IsReturn && (s.Kind == stepping.Out || s.isOnLine(ctx, each.At)) {
-			end := scriptPosition(frames.Position{Line: each.At.Line, Col: each.At.Col + 1})
-			if n := len(list); n == 0 || list[n-1].End != end {
-				list = append(list, debugger.LocationRange{ScriptID: top.Script.ID, Start: scriptPosition(each.At), End: end})
-			}
+	for _, each := range slices.SortedFunc(slices.Values(breaks), func(a, b frames.Break) int { return a.At.Compare(b.At) }) {
+		// V8 would pass a breakpoint there too.
+		startsLine := s.Kind != stepping.Out && len(merged) > 1 && merged.HasStopAt(each.At)
+		if each.IsReturn || startsLine || s.Kind != stepping.Out && !s.isOnLine(ctx, each.At) {
+			continue
+		}
+		// V8 refuses ranges that touch.
+		start, end := scriptPosition(each.At), scriptPosition(frames.Position{Line: each.At.Line, Col: each.At.Col + 1})
+		if n := len(list); n > 0 && (list[n-1].End == start || list[n-1].End == end) {
+			list[n-1].End = end
+		} else {
+			list = append(list, debugger.LocationRange{ScriptID: top.Script.ID, Start: start, End: end})
 		}
 	}
 	return list

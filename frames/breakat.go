@@ -154,12 +154,19 @@ func (s Source) stopsFor(ctx context.Context, line, col int) (stops []LineStop, 
 		if !isCopy && (first != nil || each.Func() != outer) {
 			continue
 		}
-		breaks, err := s.Script.breaksOf(ctx, file, each.Flow)
-		if err != nil {
-			return nil, err
+		var found []LineStop
+		for _, flow := range slices.Compact([]*syntax.Flow{each.Flow, each.Widen()}) {
+			breaks, err := s.Script.breaksOf(ctx, file, flow)
+			if err != nil {
+				return nil, err
+			}
+			if stop, ok := s.stopIn(ctx, file, flow, breaks, line, lineOf, false); ok {
+				found = append(found, stop)
+			}
 		}
-		if stop, ok := s.stopIn(ctx, file, each.Flow, breaks, line, lineOf); ok {
-			stops, first = append(stops, stop), cmp.Or(first, each)
+		if len(found) > 0 {
+			best := slices.MinFunc(found, func(a, b LineStop) int { return int(a.Fit - b.Fit) })
+			stops, first = append(stops, best), cmp.Or(first, each)
 		}
 	}
 	return stops, nil
@@ -168,16 +175,17 @@ func (s Source) stopsFor(ctx context.Context, line, col int) (stops []LineStop, 
 // breaksOf lists where V8 can stop in a statement, without the functions in it.
 func (s *Script) breaksOf(ctx context.Context, file *syntax.File, flow *syntax.Flow) (own []syntax.Break, err error) {
 	var breaks []Break
+	first, last := flow.Extent()
+	from, to := s.PositionOf(file, first), s.PositionOf(file, last)
 	if fn := flow.Func(); fn != nil {
 		breaks, err = s.BreaksIn(ctx, file, fn)
 	} else {
-		breaks, err = s.Breaks(ctx, s.PositionOf(file, flow.Start()), s.PositionOf(file, flow.End()), false)
+		breaks, err = s.Breaks(ctx, from, to, false)
 		breaks = slices.DeleteFunc(breaks, func(b Break) bool {
 			fn := file.FuncAt(s.Offset(file, b.At))
 			return b.IsReturn || fn != nil && s.Offset(file, b.At) >= fn.Body()
 		})
 	}
-	from, to := s.PositionOf(file, flow.Start()), s.PositionOf(file, min(flow.End()+1, len(file.Source)))
 	for _, each := range breaks {
 		if each.At.Compare(from) >= 0 && each.At.Compare(to) <= 0 {
 			own = append(own, syntax.Break{Offset: s.Offset(file, each.At), IsCall: each.IsCall, IsReturn: each.IsReturn})
@@ -186,9 +194,9 @@ func (s *Script) breaksOf(ctx context.Context, file *syntax.File, flow *syntax.F
 	return own, err
 }
 
-func (s Source) stopIn(ctx context.Context, file *syntax.File, flow *syntax.Flow, breaks []syntax.Break, line int, lineOf syntax.LineOf) (LineStop, bool) {
+func (s Source) stopIn(ctx context.Context, file *syntax.File, flow *syntax.Flow, breaks []syntax.Break, line int, lineOf syntax.LineOf, isStep bool) (LineStop, bool) {
 	entry, _ := flow.Entry(line, lineOf)
-	catch, ok := flow.Catch(entry, breaks)
+	catch, ok := flow.Catch(entry, breaks, isStep)
 	if !ok {
 		return LineStop{}, false
 	}

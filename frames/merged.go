@@ -37,19 +37,27 @@ func (c Call) Merged(ctx context.Context) (merged Merged) {
 	}
 	lines = slices.DeleteFunc(lines, func(line int) bool {
 		isInlined := declaration.MatchString(view.text.Line(line-1)) && !flow.Acts(line, lineOf)
-		return isInlined || !view.syntax().StartsStatement(view.text.Offset(Position{Line: line - 1}))
+		return isInlined || flow.OnlyMakesFunction(line, lineOf) || !view.syntax().StartsStatement(view.text.Offset(Position{Line: line - 1}))
 	})
 	if isPlain() {
 		return nil
 	}
 	breaks, _ := c.Script.breaksOf(ctx, c.Code, flow) // without them, V8's own steps remain
 	for _, line := range lines {
-		if stop, ok := source.stopIn(ctx, c.Code, flow, breaks, line, lineOf); ok && stop.Fit != syntax.Shared {
-			merged = append(merged, stop)
+		// Whether a step stops where a breakpoint cannot is not to be told from V8's list, so both ways count.
+		for _, isStep := range []bool{true, false} {
+			if stop, ok := source.stopIn(ctx, c.Code, flow, breaks, line, lineOf, isStep); ok && stop.Fit != syntax.Shared {
+				merged = append(merged, stop)
+			}
 		}
 	}
-	slices.SortFunc(merged, func(a, b LineStop) int { return int(a.entry - b.entry) })
-	return merged
+	slices.SortStableFunc(merged, func(a, b LineStop) int { return int(a.entry - b.entry) })
+	return slices.CompactFunc(merged, func(a, b LineStop) bool { return a.Line == b.Line && slices.Equal(a.At, b.At) })
+}
+
+// HasStopAt reports whether a line may start at a place.
+func (m Merged) HasStopAt(at Position) bool {
+	return slices.ContainsFunc(m, func(stop LineStop) bool { return slices.Contains(stop.At, at) })
 }
 
 // LinesAt are the lines that start to run at the place where a call is stopped.

@@ -11,6 +11,7 @@ import (
 type Flow struct {
 	file *File
 	statement
+	// events include those of the statements around it, after Widen.
 	events []event
 }
 
@@ -24,6 +25,8 @@ const (
 	calls
 	// writes is an assignment, or anything else that is no call and must not be done twice.
 	writes
+	// returns is the end of a return statement. Its token is the one after that.
+	returns
 )
 
 type event struct {
@@ -52,12 +55,22 @@ func (f *File) FlowAt(offset int) *Flow {
 		return nil
 	}
 	flow := &Flow{file: f, statement: found}
-	flow.add(event{kind: begins, token: found.keyword, within: span{found.keyword, found.expression.to}})
-	if found.expression.from == found.expression.to {
-		flow.add(event{kind: reads, token: found.keyword})
-	}
-	flow.sequence(found.expression, nil)
+	flow.read(found, nil)
 	return flow
+}
+
+// read adds a statement's events, and returns where they are.
+func (w *Flow) read(s statement, when []branch) span {
+	f, first := w.file, len(w.events)
+	w.add(event{kind: begins, token: s.keyword, within: span{s.keyword, s.expression.to}, when: when})
+	if s.expression.from == s.expression.to {
+		w.add(event{kind: reads, token: s.keyword, when: when})
+	}
+	w.sequence(s.expression, when)
+	if f.Word(s.keyword) == "return" || f.Word(s.keyword-1) == "=>" {
+		w.add(event{kind: returns, token: s.expression.to, when: when})
+	}
+	return span{first, len(w.events)}
 }
 
 // ReturnAt is the return statement that ends at an offset, where V8 stops with its value; else nil.
@@ -66,17 +79,23 @@ func (f *File) ReturnAt(offset int) *Flow {
 	if f.Word(last) == ";" {
 		last--
 	}
-	if flow := f.FlowAt(f.start(f.partner(last))); flow != nil && flow.returns() && flow.expression.to == last+1 {
+	if flow := f.FlowAt(f.start(f.partner(last))); flow != nil && flow.events[len(flow.events)-1].kind == returns && flow.expression.to == last+1 {
 		return flow
 	}
 	return nil
 }
 
-// Start and End are the statement's offsets.
+// Start is the statement's offset.
 func (w *Flow) Start() int { return w.file.start(w.keyword) }
 
-// End is the offset of the token after it.
-func (w *Flow) End() int { return w.file.start(w.expression.to) }
+// Extent is the offsets between which V8 may have places for the flow.
+func (w *Flow) Extent() (from, to int) {
+	last := w.expression.to
+	for _, e := range w.events {
+		last = max(last, e.within.to)
+	}
+	return w.file.start(w.events[0].token), w.file.start(last + 1)
+}
 
 func (w *Flow) add(e event) { w.events = append(w.events, e) }
 

@@ -13,6 +13,8 @@ type Break struct {
 	IsCall, IsReturn bool
 }
 
+func (e event) acts() bool { return e.kind == calls || e.kind == writes }
+
 // A Point is a moment in a flow: just before one of its events.
 type Point int
 
@@ -20,18 +22,25 @@ type Point int
 type LineOf func(offset int) int
 
 func (w *Flow) lineOf(e event, lineOf LineOf) int {
-	if e.kind == begins {
+	f, token := w.file, e.token
+	if e.kind == begins || e.kind == returns || !w.holds(token) {
 		return 0
 	}
-	token := e.token
 	// A call is its callee's, whatever the map says of the parenthesis.
-	for w.file.Word(token) == "(" && e.kind == calls && token > w.keyword {
+	if e.kind == calls && f.Word(token) == "(" {
 		token--
-		for w.file.isOneOf(token, ")", "?.") && token > w.keyword {
+		for f.isOneOf(token, ")", "?.") {
 			token--
 		}
+		if f.Word(token) == "}" {
+			return 0 // the call of a function that has been inlined, whose end is mapped to its own
+		}
 	}
-	return lineOf(w.file.start(token))
+	// Some maps have one mapping for all of `-1`, or of `a.b`.
+	for lineOf(f.start(token)) == 0 && token > w.expression.from && (e.kind == calls || f.isOneOf(token-1, "-", "!", "void", "typeof")) {
+		token--
+	}
+	return lineOf(f.start(token))
 }
 
 // Entry is the moment at which the statement starts to run an original line.
@@ -65,12 +74,12 @@ func (w *Flow) eventsIn(s span) []event { return w.events[s.from:s.to] }
 
 // Acts reports whether a line calls or assigns anything in the statement. A declaration that does not has been inlined.
 func (w *Flow) Acts(line int, lineOf LineOf) bool {
-	return slices.ContainsFunc(w.events, func(e event) bool { return e.kind >= calls && w.lineOf(e, lineOf) == line })
+	return slices.ContainsFunc(w.events, func(e event) bool { return e.acts() && w.lineOf(e, lineOf) == line })
 }
 
-// OnlyMakesFunction reports whether all that a line adds to a statement of an earlier line is a function, as an argument or a property.
+// OnlyMakesFunction reports whether all that a line adds to another's statement is a function: an argument, a property, or one that has been inlined.
 func (w *Flow) OnlyMakesFunction(line int, lineOf LineOf) bool {
-	return !w.Acts(line, lineOf) && w.Lines(lineOf)[0] != line &&
+	return !w.Acts(line, lineOf) && len(w.Lines(lineOf)) > 1 && (w.Lines(lineOf)[0] != line || lineOf(w.file.start(w.expression.from)) == line && w.file.functionAt(w.expression.from) > 0) &&
 		slices.ContainsFunc(w.events, func(e event) bool { return w.lineOf(e, lineOf) == line && w.file.functionAt(e.token) > 0 })
 }
 
@@ -94,8 +103,8 @@ type stop struct {
 	when   []branch
 }
 
-// stops are in the order in which they are reached.
-func (w *Flow) stops(breaks []Break) (stops []stop) {
+// stops are in the order in which they are reached. A step also stops where a hidden statement begins.
+func (w *Flow) stops(breaks []Break, isStep bool) (stops []stop) {
 	f := w.file
 	// V8 stops for a statement or an operand as it begins, wherever in it the place is. That may be the place of a call too.
 	taken := map[int]bool{}
@@ -105,8 +114,10 @@ func (w *Flow) stops(breaks []Break) (stops []stop) {
 			stops = append(stops, stop{Point(at), offset, w.events[at].when})
 		}
 	}
+	isPlain := func(b Break) bool { return !b.IsCall && !b.IsReturn }
 	for _, each := range breaks {
-		if token := f.TokenAt(each.Offset); !each.IsCall && !each.IsReturn && w.holds(token) {
+		token := f.TokenAt(each.Offset)
+		if isHidden := f.isHidden(token) && f.start(token) == each.Offset; isHidden && isStep || !isHidden && isPlain(each) {
 			take(w.innermostAround(token), each.Offset)
 		}
 	}
@@ -115,10 +126,12 @@ func (w *Flow) stops(breaks []Break) (stops []stop) {
 		around := w.innermostAround(token)
 		call := slices.IndexFunc(w.events, func(e event) bool { return e.kind == calls && e.token == token })
 		switch {
-		case each.IsReturn && w.returns() && token >= w.expression.to-1 && token <= w.expression.to+1:
-			stops = append(stops, stop{Point(len(w.events)), each.Offset, nil})
+		case each.IsReturn || f.isHidden(token):
+			take(slices.IndexFunc(w.events, func(e event) bool {
+				return e.kind == returns && (token == e.token || token == e.token+1 && f.Word(e.token) == ";")
+			}), each.Offset)
 		case !each.IsCall || around < 0:
-		case !taken[around] && w.isPlaceOf(around, token, call):
+		case !taken[around] && !f.isHidden(w.events[around].token) && w.isPlaceOf(around, token, call):
 			take(around, each.Offset)
 		default:
 			take(call, each.Offset)
@@ -126,10 +139,6 @@ func (w *Flow) stops(breaks []Break) (stops []stop) {
 	}
 	slices.SortFunc(stops, func(a, b stop) int { return int(a.Point - b.Point) })
 	return stops
-}
-
-func (w *Flow) returns() bool {
-	return w.file.Word(w.keyword) == "return" || w.file.Word(w.keyword-1) == "=>"
 }
 
 func (w *Flow) innermostAround(token int) int {
@@ -172,9 +181,9 @@ const (
 	Shared
 )
 
-// Catch finds where to stop for a moment. ok is false if V8 has no place in the statement.
-func (w *Flow) Catch(moment Point, breaks []Break) (best Catch, ok bool) {
-	stops := w.stops(breaks)
+// Catch finds where a breakpoint or a step is to stop for a moment. ok is false if V8 has no place for it.
+func (w *Flow) Catch(moment Point, breaks []Break, isStep bool) (best Catch, ok bool) {
+	stops := w.stops(breaks, isStep)
 	before, hasBefore := w.catchBefore(moment, stops)
 	after, hasAfter := w.catchAfter(moment, w.events[moment].when, stops)
 	if hasAfter && (!hasBefore || after.Fit < before.Fit) {
@@ -199,7 +208,7 @@ func excludes(a, b []branch) bool {
 
 // actsBetween reports whether anything may be called or assigned between two moments, on the way to one under these tests.
 func (w *Flow) actsBetween(from, to Point, when []branch) bool {
-	return slices.ContainsFunc(w.events[from:to], func(e event) bool { return e.kind >= calls && !excludes(e.when, when) })
+	return slices.ContainsFunc(w.events[from:to], func(e event) bool { return e.acts() && !excludes(e.when, when) })
 }
 
 // catchBefore takes the last stop on the way, and makes there the tests that come after it.
