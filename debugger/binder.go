@@ -41,9 +41,10 @@ type binder struct {
 
 	mu sync.Mutex
 	// due is the background work that has not begun: a document to ask again or, under nil, everything.
-	due map[*cdpclient.Context]bool
-	// dropsStep says that the next such work starts by removing a step's breakpoints.
-	dropsStep atomic.Bool
+	due          map[*cdpclient.Context]bool
+	hasLeftovers atomic.Bool
+	// sweeps says that the next such work starts by removing leftovers.
+	sweeps    atomic.Bool
 	isWorking bool
 	rested    notify.Change
 }
@@ -63,7 +64,7 @@ func newBinder(game *bridge.Game, scripts *frames.Scripts, table *table, runner 
 	}
 	b.modules = newModules(game, scripts)
 	b.placer = &placer{
-		table: table, scripts: scripts, tab: game.Tab, code: code, resolved: b.announce,
+		table: table, scripts: scripts, tab: game.Tab, code: code, resolved: b.announce, leftOver: b.noteLeftovers,
 		lock: newLock(), placed: map[location]placement{}, temporaries: map[any]temporary{},
 	}
 	return b
@@ -144,9 +145,17 @@ func (b *binder) countHit(id int) bool {
 
 func (b *binder) applyLater() { b.rebindLater(nil) }
 
-func (b *binder) dropStepLater() {
-	b.dropsStep.Store(true)
-	b.applyLater()
+func (b *binder) noteLeftovers() {
+	b.hasLeftovers.Store(true)
+	b.runner.tellIfRunning()
+}
+
+// sweepLater removes the breakpoints that a step or a pause has left.
+func (b *binder) sweepLater() {
+	if b.hasLeftovers.Swap(false) {
+		b.sweeps.Store(true)
+		b.applyLater()
+	}
 }
 
 // rebindLater folds a burst of requests into one.
@@ -164,8 +173,8 @@ func (b *binder) work() {
 	defer b.rested.Signal()
 	for due := b.takeDue(); len(due) > 0; due = b.takeDue() {
 		ctx, cancel := context.WithTimeout(b.game.Tab.Life(), backgroundTimeout)
-		if b.dropsStep.Swap(false) {
-			b.placer.dropTemporary(ctx, stepKey{})
+		if b.sweeps.Swap(false) {
+			b.placer.sweep(ctx)
 		}
 		// After a failure, the next change applies everything again.
 		if slices.Contains(due, nil) {

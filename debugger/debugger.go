@@ -71,7 +71,7 @@ func New(game *bridge.Game) *Debugger {
 		statements: &statements{binder: d.binder, streaks: map[frames.Place]streak{}},
 		mailbox:    &mailbox{reports: map[*cdpclient.Session][]report{}},
 	}
-	d.runner.stepEnded = d.binder.dropStepLater
+	d.runner.runsOn = d.binder.sweepLater
 	game.IsStopped = func() bool { return d.Current() != nil }
 	game.Stops = func() int { return int(d.runner.shown.Load()) }
 	game.Lapsed = d.applyIfEnabled

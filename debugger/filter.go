@@ -51,6 +51,9 @@ func (f *filter) decide(ctx context.Context, p *pauseDetail, now situation) acti
 	case f.isLeaving(p):
 		return resume
 	}
+	if len(p.CallFrames) > 0 {
+		f.binder.placer.paused.Store(&pausedFrame{p.CallFrames[0], p.session, now.life})
+	}
 	found := &findings{}
 	seen := f.gather(ctx, p, now, found)
 	verdict, reason := seen.verdict()

@@ -107,6 +107,15 @@ func TestAnEvalThatMeetsAHiddenPauseStillStops(t *testing.T) {
 	}
 }
 
+func TestClearingATraceOfABusyMethodDoesNotCrashTheTab(t *testing.T) {
+	g := play(t, StandIn, "Shop.ts", "plain")
+	g.run(`void setInterval((shop) => { for (let i = 0; i < 20; i++) shop.onSale() }, 0, ` + shopCode + `)`)
+	for range 40 {
+		Must(g.Debugger.Clear(g.ctx, g.set(debugger.KindTrace, "Shop.onSale").ID))(t)
+	}
+	g.runsFrames(2)
+}
+
 // spoiling is a browser's address at which one of a client's commands gets a parameter that V8 refuses, while spoils is set.
 func spoiling(t *testing.T, chrome *Chrome, method string, spoils *atomic.Bool) string {
 	version := Must(http.DefaultClient.Do(Must(http.NewRequestWithContext(t.Context(), http.MethodGet, chrome.URL+"/json/version", nil))(t)))(t) //nolint:bodyclose // it is closed below

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/mafredri/cdp/protocol/debugger"
 	"github.com/mafredri/cdp/protocol/runtime"
@@ -46,6 +47,8 @@ const (
 type placement struct {
 	id        debugger.BreakpointID
 	condition string
+	// resolved is where V8 has put it.
+	resolved []debugger.Location
 }
 
 // temporary are clauses of no breakpoint's: those of one call or one step, or of a silenced debugger statement.
@@ -63,6 +66,10 @@ type placer struct {
 	code    conditionWriter
 	// resolved is told when V8 has bound a line by itself.
 	resolved func()
+	// paused is V8's latest pause.
+	paused atomic.Pointer[pausedFrame]
+	// leftOver is told of breakpoints that are to be swept when the game runs on.
+	leftOver func()
 
 	// lock guards the rest. It is held only across commands that interrupt the
 	// page, since nothing else is answered while a script waits to run.
@@ -78,23 +85,34 @@ func (p *placer) change(ctx context.Context, edit func()) error {
 	}
 	defer p.lock.release()
 	edit()
+	// What is at a return goes last, when the anchors are in place.
+	returns, stuck := map[location]bool{}, map[location]bool{}
 	wanted := p.conditions()
-	for at := range p.placed {
-		if _, ok := wanted[at]; !ok {
-			p.displace(ctx, at)
+	for at, have := range p.placed {
+		if have.condition != wanted[at] {
+			isReturn, canGo := p.anchor(ctx, at)
+			returns[at], stuck[at] = isReturn, !canGo && wanted[at] == ""
 		}
+	}
+	if len(returns) > 0 {
+		wanted = p.conditions()
 	}
 	var errs []error
 	for at, condition := range wanted {
-		have, isPlaced := p.placed[at]
-		if have.condition == condition {
-			continue
+		if _, isPlaced := p.placed[at]; !isPlaced {
+			errs = append(errs, p.place(ctx, at, condition))
 		}
-		if isPlaced {
-			at.session.Post("Debugger.removeBreakpoint", debugger.NewRemoveBreakpointArgs(have.id))
-			delete(p.placed, at)
+	}
+	for _, atReturns := range []bool{false, true} {
+		for _, at := range slices.Collect(maps.Keys(p.placed)) {
+			if returns[at] != atReturns || stuck[at] || p.placed[at].condition == wanted[at] {
+				continue
+			}
+			p.displace(ctx, at)
+			if wanted[at] != "" {
+				errs = append(errs, p.place(ctx, at, wanted[at]))
+			}
 		}
-		errs = append(errs, p.place(ctx, at, condition))
 	}
 	return errors.Join(errs...)
 }
@@ -103,6 +121,9 @@ func (p *placer) change(ctx context.Context, edit func()) error {
 func (p *placer) reconcile(ctx context.Context) error { return p.change(ctx, func() {}) }
 
 func (p *placer) setTemporary(ctx context.Context, key any, clauses temporary) error {
+	if key == (stepKey{}) {
+		defer p.leftOver()
+	}
 	return p.change(ctx, func() { p.temporaries[key] = clauses })
 }
 
@@ -185,7 +206,10 @@ func (p *placer) place(ctx context.Context, at location, condition string) error
 	if err := at.session.CallOrUndo(ctx, method, args, &reply, late); err != nil {
 		return err
 	}
-	p.placed[at] = placement{reply.BreakpointID, condition}
+	p.placed[at] = placement{id: reply.BreakpointID, condition: condition}
+	if at.urlPattern == "" {
+		p.placed[at] = placement{reply.BreakpointID, condition, []debugger.Location{{ScriptID: at.script, LineNumber: at.at.Line, ColumnNumber: &at.at.Col}}}
+	}
 	for _, resolved := range reply.Locations {
 		p.noteResolved(at.session, reply.BreakpointID, resolved)
 	}
@@ -202,6 +226,12 @@ func (p *placer) breakpointResolved(session *cdpclient.Session, event debugger.B
 
 // noteResolved notes where V8 has bound a line that was placed by its script's URL. The lock must be held.
 func (p *placer) noteResolved(session *cdpclient.Session, id debugger.BreakpointID, resolved debugger.Location) {
+	for at, have := range p.placed {
+		if at.session == session && have.id == id {
+			have.resolved = append(slices.DeleteFunc(have.resolved, func(old debugger.Location) bool { return p.scripts.Find(session, old.ScriptID) == nil }), resolved)
+			p.placed[at] = have
+		}
+	}
 	script, at := p.scripts.Find(session, resolved.ScriptID), frames.At(resolved)
 	for _, b := range p.table.active((*breakpoint).isLine) {
 		if byURL := p.table.binding(b, urlKey{session}); script != nil && byURL != nil && p.placed[byURL.clauses[0].location].id == id {

@@ -43,6 +43,8 @@ type pauseFilter func(ctx context.Context, now situation) action
 
 // A situation is what the run state contributes to the meaning of a pause.
 type situation struct {
+	// life ends with the pause.
+	life context.Context
 	// step is the one under way in the pause's session.
 	step *step
 	// requested is the reason under which a client has asked for the next pause.
@@ -106,8 +108,8 @@ type runner struct {
 	life  context.Context
 	inbox chan func()
 	tell  func(Event)
-	// stepEnded is told when a step that had breakpoints of its own ends without a pause. It must not block.
-	stepEnded func()
+	// runsOn is told when the game runs with no step under way. It must not block.
+	runsOn func()
 	// current is the pause that users can work with, and changed is signalled after it and its events.
 	current atomic.Pointer[Pause]
 	changed notify.Change
@@ -132,7 +134,7 @@ type runner struct {
 }
 
 func newRunner(life context.Context, tell func(Event)) *runner {
-	r := &runner{life: life, inbox: make(chan func(), 256), tell: tell, stepEnded: func() {}, sessions: map[v8Session]*sessionState{}, runsSince: time.Now()}
+	r := &runner{life: life, inbox: make(chan func(), 256), tell: tell, runsOn: func() {}, sessions: map[v8Session]*sessionState{}, runsSince: time.Now()}
 	go r.run()
 	return r
 }
@@ -222,6 +224,7 @@ func (r *runner) onPaused(session v8Session, filter pauseFilter) {
 }
 
 func (r *runner) filter(p *v8Pause, now situation) {
+	now.life = p.life
 	go func() {
 		ctx, cancel := context.WithTimeout(p.life, backgroundTimeout)
 		defer cancel()
@@ -341,15 +344,20 @@ func (r *runner) endPause(session v8Session) {
 	if p.shown != nil {
 		r.publish()
 	}
+	r.checkRunsOn()
 	answer(&p.ending, arrival{})
 }
 
 func (r *runner) endStep(result arrival) {
-	if r.step != nil && r.step.hasBreakpoints && result.pause == nil {
-		r.stepEnded()
-	}
 	r.step = nil
+	r.checkRunsOn()
 	answer(&r.stepping, result)
+}
+
+func (r *runner) checkRunsOn() {
+	if r.step == nil && len(r.pauses) == 0 {
+		r.runsOn()
+	}
 }
 
 var errStepNavigated = fault.New(fault.Interrupted, "the page navigated before the step arrived, and the game is running")

@@ -39,6 +39,9 @@ func (r *runner) do(work func()) {
 
 func (r *runner) emit(event Event) { r.post(func() { r.tell(event) }) }
 
+// tellIfRunning has runsOn told now, if it is true now.
+func (r *runner) tellIfRunning() { r.post(r.checkRunsOn) }
+
 func (r *runner) paused(session v8Session, filter pauseFilter) {
 	r.post(func() { r.onPaused(session, filter) })
 }

@@ -23,8 +23,6 @@ type step struct {
 	// from is the call that it started in, and line the generated code of the line that it started on.
 	from frames.Call
 	line []sourcemap.Range
-	// hasBreakpoints is set once it has placed temporary ones.
-	hasBreakpoints bool
 }
 
 // stepKey is the key of the temporary breakpoints of the step under way.
@@ -73,7 +71,8 @@ func (s *step) isOnLine(ctx context.Context, at frames.Position) bool {
 
 // nextLine is the first line that starts at a pause in the step's own function, other than the one that it started on.
 func (s *step) nextLine(p *pauseDetail) (frames.Origin, bool) {
-	if len(p.lines) > 0 && p.lines[0].Line != s.from.Line {
+	// A line may be caught at two places in a row, and the second must not take the step back.
+	if len(p.lines) > 0 && !slices.ContainsFunc(p.lines, func(each frames.Origin) bool { return each.Line == s.from.Line }) {
 		return p.lines[0], true
 	}
 	return p.lineAfter(s.from.Origin)
@@ -171,10 +170,8 @@ func (t stepper) actionFor(ctx context.Context, p *pauseDetail, stack stepping.P
 		err = t.awaitFunction(ctx, s.from)
 	}
 	if (move == stepping.OverLine || move == stepping.IntoLine) && s.Kind != stepping.Out && len(p.merged) > 1 {
-		s.hasBreakpoints = true
 		t.awaitLines(ctx, p.merged, calls[0])
 	}
-	s.hasBreakpoints = s.hasBreakpoints || s.Awaiting
 	// Without a breakpoint to bring it back, the step relies on V8.
 	if err != nil {
 		s.Awaiting, next.command = false, command{method: "Debugger.stepOver"}
