@@ -108,9 +108,9 @@ func (g *game) countLines(known truth, toolchain string) (own map[string]bool) {
 		switch {
 		case !b.Bound:
 			t.Errorf("%s is not bound: %v", place, b.Pending)
-		case b.String() == place && b.Hits != want:
+		case b.String() == place && b.Hits != want && !strings.Contains(b.Note, "stops for both"):
 			t.Errorf("%s ran %d times, and logged %d: %s  (%s)", place, want, b.Hits, known.text(s), b.Note)
-		case b.String() == place:
+		case b.String() == place && b.Hits == want:
 			own[place] = true
 		case regexp.MustCompile(`^(try|do) \{$`).MatchString(known.text(s)):
 		case b.Note == "":

@@ -65,12 +65,28 @@ func (s Source) noteOn(ctx context.Context, asked, found int, stop LineStop) str
 		return fmt.Sprintf("line %d is merged into line %d in this build, and stops there whether or not it then runs", found, stop.Line)
 	case found != asked && !hasNoStatement.MatchString(s.textOf(ctx, asked)):
 		return fmt.Sprintf("line %d has no code of its own in this build, so it stops at line %d", asked, found)
+	case s.absorbsExitBefore(ctx, found, stop):
+		return fmt.Sprintf("line %d is merged with the same statement just before it in this build, and stops for both", found)
 	case stop.Fit == syntax.Early:
 		return fmt.Sprintf("line %d is merged with the code before it in this build, and stops before that has run", found)
 	case stop.Fit == syntax.Late:
 		return fmt.Sprintf("line %d is merged with the code around it in this build, and stops after it has begun", found)
 	}
 	return ""
+}
+
+// absorbsExitBefore recognises the second return of `if (a) { b(); return; } return;`, where a minifier has dropped the first.
+func (s Source) absorbsExitBefore(ctx context.Context, line int, stop LineStop) bool {
+	text := func(line int) string { return strings.TrimSpace(s.textOf(ctx, line)) }
+	before := line - 1
+	for before > 1 && text(before) == "}" {
+		before--
+	}
+	if before == line-1 || text(before) != text(line) || stop.Line != line {
+		return false
+	}
+	own, _ := s.stopsFor(ctx, before, 0)
+	return len(own) == 0
 }
 
 // textOf is "" for a source that has no text.
