@@ -142,6 +142,9 @@ func (d *Debugger) RunTo(ctx context.Context, line string) (*Pause, error) {
 // idleAfter is how long Pause waits for game code to run before it stops the page where it is.
 const idleAfter = 250 * time.Millisecond
 
+// busyAfter is how much longer it waits for a page that is stuck in a library.
+const busyAfter = 5 * time.Second
+
 var errTooLateToPause = fault.New(fault.Timeout, "the page is busy, and a debugger cannot be switched on until it answers; "+
 	"reload ends an endless loop, and pause gets into the next one if attach came first")
 
@@ -154,16 +157,35 @@ func (d *Debugger) Pause(ctx context.Context) (*Pause, error) {
 	if pause := d.Current(); pause != nil || err != nil {
 		return pause, err
 	}
-	withdraw := d.runner.request("pause", d.game.Session())
+	withdraw := d.runner.request(inGameCode, d.game.Session())
 	defer withdraw()
-	// V8 does not stop in the engine's code, and a game may be running none of its own.
-	idle := time.AfterFunc(idleAfter, func() {
+	brief, cancel := context.WithTimeout(ctx, idleAfter)
+	defer cancel()
+	if pause, err := d.NextPause(brief, 0); err == nil {
+		return pause, nil
+	}
+	// The game may be running no code of its own, and V8 does not stop in the engine's.
+	ctx, cancel = context.WithCancel(ctx)
+	defer cancel()
+	go func() {
 		agent, err := d.game.Document(ctx)
-		if err == nil && expose(ctx, d.game, agent) == nil && d.Current() == nil {
+		if err != nil || expose(ctx, d.game, agent) != nil {
+			return
+		}
+		// A slow game gets a whole frame in which to run some.
+		if _, state, _, _ := d.game.Locate(ctx); state.Scene != nil {
+			_ = d.game.NextFrame(ctx)
+		}
+		if ctx.Err() == nil && d.Current() == nil {
 			_, _ = stopHereCall.Await(ctx, agent, pagecall.None{}) // it answers after the resume, when nobody is listening
 		}
+	}()
+	late := time.AfterFunc(busyAfter, func() {
+		withdraw := d.runner.request(anywhere, d.game.Session())
+		<-ctx.Done()
+		withdraw()
 	})
-	defer idle.Stop()
+	defer late.Stop()
 	return d.NextPause(ctx, 0)
 }
 
@@ -189,7 +211,7 @@ func (d *Debugger) stepFrame(ctx context.Context) (*Pause, error) {
 	if err := expose(ctx, d.game, agent); err != nil {
 		return nil, err
 	}
-	withdraw := d.runner.request("frame", nil)
+	withdraw := d.runner.request(atFrame, nil)
 	defer withdraw()
 	defer cancelStopCall.Tell(agent)
 	from := d.Current()

@@ -62,6 +62,8 @@ func (f *filter) decide(ctx context.Context, p *pauseDetail, now situation) acti
 		return resume
 	case leavePause:
 		return action{}
+	case seekGameCode:
+		return action{command: command{method: "Debugger.stepInto"}, setup: skipRanges(ctx, p, true), interrupts: true}
 	case continueStep:
 		next, arrived := f.stepper.next(ctx, p, now.step, seen.incidental || seen.atStatement)
 		if arrived == nil {
@@ -110,6 +112,7 @@ func (f *filter) gather(ctx context.Context, p *pauseDetail, now situation, foun
 		f.followThrow(ctx, p, now.step, found)
 	}
 	seen := evidence{situation: now, reason: found.Reason, incidental: now.interrupted || len(p.HitBreakpoints) > 0 || p.isThrow()}
+	seen.hasGameCode = now.requested == inGameCode && slices.ContainsFunc(p.calls(ctx), frames.Call.IsGames)
 	if seen.reason != "" || seen.incidental {
 		return seen
 	}
@@ -136,7 +139,7 @@ func (f *filter) follow(ctx context.Context, p *pauseDetail, now situation, r re
 	case "return":
 		f.tracer.add(r, f.returnValue(ctx, p))
 	case "stop":
-		found.Reason = cmp.Or(found.Reason, now.requested)
+		found.Reason = cmp.Or(found.Reason, now.requested.reason())
 	case "change":
 		f.followChange(ctx, p, r, found)
 	case "hit":

@@ -47,14 +47,29 @@ type situation struct {
 	life context.Context
 	// step is the one under way in the pause's session.
 	step *step
-	// requested is the reason under which a client has asked for the next pause.
-	requested string
+	// requested is the pause that a client has asked for, if any.
+	requested request
 	// interrupted says that we have asked V8 to pause.
 	interrupted bool
 	// refused says that V8 has refused to go on from this pause.
 	refused bool
 	// ranFor is how long the game has run so far, without its pauses.
 	ranFor time.Duration
+}
+
+// A request is for a pause. A later one is satisfied by more pauses.
+type request int
+
+const (
+	noRequest request = iota
+	// atFrame is for the page's own stop before a frame.
+	atFrame
+	inGameCode
+	anywhere
+)
+
+func (r request) reason() string {
+	return map[request]string{atFrame: "frame", inGameCode: "pause", anywhere: "pause"}[r]
 }
 
 type command struct {
@@ -72,6 +87,8 @@ type action struct {
 	step *step
 	// endsStep ends the step under way with the game running.
 	endsStep bool
+	// interrupts says that the command leads to a pause that is no step's.
+	interrupts bool
 }
 
 var resume = action{command: command{method: "Debugger.resume"}}
@@ -125,8 +142,8 @@ type runner struct {
 	stepping chan<- arrival
 	// sawUncaught is set once an exception has gone uncaught under the step.
 	sawUncaught bool
-	// requests are the reasons under which clients wait for the next pause.
-	requests []*string
+	// requests are those that clients wait on.
+	requests []*request
 	// wantsThrows is set while a breakpoint needs V8 to pause at throws.
 	wantsThrows bool
 	ranFor      time.Duration
@@ -174,14 +191,11 @@ func (r *runner) stepOf(session v8Session) *step {
 	return r.step
 }
 
-// requested prefers the request that any pause satisfies.
-func (r *runner) requested() (reason string) {
+func (r *runner) requested() (widest request) {
 	for _, each := range r.requests {
-		if reason != "pause" {
-			reason = *each
-		}
+		widest = max(widest, *each)
 	}
-	return reason
+	return widest
 }
 
 // publish makes the oldest pause that is shown the one that users see. Frames in other processes may have stopped behind it.
@@ -235,9 +249,9 @@ func (r *runner) filter(p *v8Pause, now situation) {
 			}
 			switch {
 			case p.life.Err() != nil:
-			case next.command.method != "" && !now.refused && now.requested != "pause" && r.requested() == "pause":
+			case next.command.method != "" && !now.refused && r.requested() > max(now.requested, atFrame):
 				// V8 ignores a request to pause while it is paused, so this pause serves.
-				now.requested = "pause"
+				now.requested = r.requested()
 				r.filter(p, now)
 			default:
 				r.act(p, next)
@@ -269,6 +283,7 @@ func (r *runner) goOn(p *v8Pause, next action) {
 		r.endStep(arrival{})
 	}
 	r.configure(p.session)
+	r.stateOf(p.session).interrupted = next.interrupts
 	for _, each := range next.setup {
 		_ = p.session.Send(each.method, each.params, nil) // the command's reply tells of a lost session
 	}

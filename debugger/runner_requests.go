@@ -106,17 +106,17 @@ func (r *runner) skipUnnamed(session v8Session) {
 	r.post(func() { r.stateOf(session).skipsUnnamed = true })
 }
 
-// request has the next pause shown under a reason, unless it is withdrawn first. If a session is given, V8 is asked for that pause.
-func (r *runner) request(reason string, session v8Session) (withdraw func()) {
+// request has the next fitting pause shown, unless it is withdrawn first. If a session is given, V8 is asked to pause.
+func (r *runner) request(wanted request, session v8Session) (withdraw func()) {
 	r.do(func() {
-		r.requests = append(r.requests, &reason)
+		r.requests = append(r.requests, &wanted)
 		if session != nil && r.pauseOf(session) == nil {
 			r.interrupt(session)
 		}
 	})
 	return func() {
 		r.post(func() {
-			r.requests = slices.DeleteFunc(r.requests, func(other *string) bool { return other == &reason })
+			r.requests = slices.DeleteFunc(r.requests, func(other *request) bool { return other == &wanted })
 		})
 	}
 }

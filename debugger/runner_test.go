@@ -152,12 +152,12 @@ func TestARequestToPauseIsNotLostToAHiddenPause(t *testing.T) {
 		v, filtered := newFakeV8(t.Context()), make(chan struct{})
 		v.paused(v, func(ctx context.Context, now situation) action {
 			<-filtered
-			if now.requested == "" {
+			if now.requested == noRequest {
 				return resume
 			}
 			return showing(1)(ctx, now)
 		})
-		v.request("pause", v)
+		v.request(inGameCode, v)
 		close(filtered)
 		v.expect(t, "", "paused 1")
 	})

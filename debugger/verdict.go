@@ -13,6 +13,8 @@ type evidence struct {
 	reason string
 	// incidental says that V8 paused for a purpose of ours, which has been served.
 	incidental bool
+	// hasGameCode says that the game's own code is on the stack. It is known only while that is requested.
+	hasGameCode bool
 	// hasNoPlace says that it paused in our own code, or in none. inOthersTrap says that it is in another client's.
 	hasNoPlace, inOthersTrap bool
 	// atStatement says that it paused at a debugger statement, and stopsAtStatement that somebody wants to see that.
@@ -26,6 +28,7 @@ const (
 	showPause verdict = iota
 	resumeGame
 	continueStep
+	seekGameCode
 	// leavePause is for the client that caused the pause to end.
 	leavePause
 )
@@ -39,8 +42,10 @@ func (e evidence) verdict() (verdict, string) {
 		return showPause, "step"
 	case e.refused:
 		return showPause, "other"
-	case e.requested == "pause":
+	case e.requested == anywhere, e.requested == inGameCode && (e.hasGameCode || e.step != nil):
 		return showPause, "pause"
+	case e.requested == inGameCode:
+		return seekGameCode, ""
 	case e.stopsAtStatement:
 		return showPause, "debugger"
 	case e.step != nil:
