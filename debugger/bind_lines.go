@@ -193,7 +193,7 @@ func (b *binder) lineBinding(ctx context.Context, bp *breakpoint, source frames.
 	bound.Place, bound.origin, bound.note = stops[0].Place, &stops[0].Origin, note
 	for _, stop := range stops {
 		for _, at := range stop.At {
-			code := b.code.hit(bp, check{}, translatorAt(ctx, script, nil, at))
+			code := b.code.hit(bp, check{}, translatorShownAt(ctx, script, nil, at, stop.Origin))
 			if stop.Guard != "" {
 				code = "(" + stop.Guard + "&&" + code + ")"
 			}

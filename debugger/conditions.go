@@ -59,14 +59,19 @@ func (b *breakpoint) expressions() (all []string) {
 // translator rewrites an expression in the source's names for one place in the running code.
 type translator func(expression string) string
 
-func untranslated(expression string) string { return expression }
+func untranslated(expression string) string { return syntax.EraseTypes(expression) }
 
 func translatorAt(ctx context.Context, script *frames.Script, fn *syntax.Func, at frames.Position) translator {
-	scope, err := script.Scope(ctx, fn, at)
+	return translatorShownAt(ctx, script, fn, at, script.Locate(ctx, at))
+}
+
+// translatorShownAt is for a place that stands for a line which a minifier has folded into it.
+func translatorShownAt(ctx context.Context, script *frames.Script, fn *syntax.Func, at frames.Position, shown frames.Origin) translator {
+	scope, err := script.Scope(ctx, fn, at, shown)
 	if err != nil {
 		return untranslated // a name that is not there then throws, which is reported
 	}
-	return func(expression string) string { return syntax.ParseExpression(expression).Rename(scope.Generated) }
+	return scope.Translate
 }
 
 // thunk ends the code with a line break, in case it ends in a comment.

@@ -11,13 +11,13 @@ import (
 	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
-// CheckExpression refuses what is not one JavaScript expression.
+// CheckExpression refuses what is not one JavaScript or TypeScript expression.
 func CheckExpression(expression string) error {
 	problem := "its brackets do not match"
 	if strings.TrimSpace(expression) == "" {
 		problem = "it is empty"
 	} else if syntax.ParseExpression(expression).IsBalanced() {
-		_, err := js.Parse(parse.NewInputString("(function(){return ("+expression+"\n)})"), js.Options{})
+		_, err := js.Parse(parse.NewInputString("(function(){return ("+syntax.EraseTypes(expression)+"\n)})"), js.Options{})
 		if err == nil {
 			return nil
 		}

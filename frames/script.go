@@ -248,21 +248,3 @@ func (s *Script) BreaksIn(ctx context.Context, file *syntax.File, fn *syntax.Fun
 	}
 	return breaks, err
 }
-
-// Scope gives the original names of the variables at a position. fn may be nil, for the function around it.
-func (s *Script) Scope(ctx context.Context, fn *syntax.Func, at Position) (syntax.Scope, error) {
-	file, err := s.Syntax(ctx)
-	if err != nil {
-		return syntax.Scope{}, err
-	}
-	names, err := s.mapping.Load().names.get(ctx, s.Context.Life(), func(ctx context.Context) (*syntax.Names, error) {
-		return syntax.NewNames(file, s.originalNames(ctx, file)), nil
-	})
-	if err != nil {
-		return syntax.Scope{}, err
-	}
-	if fn == nil {
-		fn = file.FuncAt(s.Offset(file, at))
-	}
-	return names.At(fn, s.Offset(file, at)), nil
-}

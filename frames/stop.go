@@ -123,31 +123,6 @@ type described struct {
 
 var pageFrames = pagecall.Declare[framesArgs, described]("frames")
 
-// scopeOf is nil where the engine's code has no other names.
-func scopeOf(ctx context.Context, call Call) *syntax.Scope {
-	if call.Code == nil {
-		return nil
-	}
-	scope, err := call.Script.Scope(ctx, call.Func, call.At)
-	if err != nil {
-		return nil
-	}
-	return &scope
-}
-
-// Translate rewrites an expression in the source's names for the code that runs in a call.
-func (c Call) Translate(ctx context.Context, expression string) string {
-	if scope := scopeOf(ctx, c); scope != nil {
-		return syntax.ParseExpression(expression).Rename(func(name string) string {
-			if name == "this" && c.KeepThis {
-				return name
-			}
-			return scope.Generated(name)
-		})
-	}
-	return expression
-}
-
 // localScopes counts the scopes, from the innermost, that the source sees as the function's own.
 func localScopes(call Call) (count int) {
 	for count < len(call.ScopeChain) && slices.Contains([]string{"block", "catch", "local", "with", "eval"}, call.ScopeChain[count].Type) {
@@ -190,9 +165,21 @@ func (s *Stop) describe(ctx context.Context, i int, withSelves bool) (selves []s
 			objects, owners = append(objects, cdpclient.Argument(other.This)), append(owners, n)
 		}
 	}
-	scopes := call.ScopeChain[:localScopes(call)]
-	for _, each := range scopes {
+	count, declared := localScopes(call), []syntax.Binding(nil)
+	if scope != nil && scope.HasSource() {
+		declared = scope.Locals()
+		count = scopesHolding(call, declared)
+	}
+	for _, each := range call.ScopeChain[:count] {
 		objects = append(objects, cdpclient.Argument(each.Object))
+	}
+	computed := slices.DeleteFunc(slices.Clone(declared), func(v syntax.Binding) bool { return v.Code == "" || v.Code == v.Generated && !s.assigned.Load() })
+	if len(computed) > 0 {
+		object, err := call.Run(ctx, gettersOf(computed))
+		if err != nil {
+			return selves, nil, err
+		}
+		objects = append(objects, cdpclient.Argument(object))
 	}
 	objects = append(objects, cdpclient.Argument(this))
 	reply, err := pageFrames.Read(ctx, page, framesArgs{prefix, len(owners)}, objects...)
@@ -202,17 +189,19 @@ func (s *Stop) describe(ctx context.Context, i int, withSelves bool) (selves []s
 	for n, owner := range owners {
 		selves[owner] = reply.Selves[n]
 	}
-	locals = visible(reply.Scopes, scope)
-	if s.assigned.Load() {
-		if locals, err = s.reread(ctx, call, locals); err != nil {
-			return selves, nil, err
+	if scope != nil && scope.HasSource() {
+		locals = valuesOf(call, declared, reply.Scopes[:count], slices.Concat(reply.Scopes[count:]...))
+	} else {
+		locals = visible(reply.Scopes, scope)
+		if s.assigned.Load() {
+			locals, err = s.reread(ctx, call, locals)
 		}
+		locals = renamed(locals, scope)
 	}
-	locals = withoutTemporaries(ctx, call, renamed(locals, scope))
 	if reply.This != nil {
 		locals = append(locals, *reply.This)
 	}
-	return selves, locals, nil
+	return selves, locals, err
 }
 
 // visible flattens scopes, outermost first as the source declares them, without what is shadowed or the compiler's.
@@ -233,17 +222,6 @@ func renamed(variables []Variable, names *syntax.Scope) []Variable {
 		}
 	}
 	return variables
-}
-
-// withoutTemporaries drops what compilers declare, such as _this$panel: names with an underscore that the source does not have.
-func withoutTemporaries(ctx context.Context, call Call, variables []Variable) []Variable {
-	return slices.DeleteFunc(variables, func(v Variable) bool {
-		if call.Source < 0 || !strings.HasPrefix(v.Name, "_") {
-			return false
-		}
-		view, err := Source{Script: call.Script, Index: call.Source, Path: call.File}.View(ctx)
-		return err == nil && !strings.Contains(view.text.Source, v.Name)
-	})
 }
 
 // reread evaluates the variables, since V8 does not update the scopes that it reported.
@@ -298,6 +276,9 @@ func (s *Stop) Closure(ctx context.Context, i int) ([]Variable, error) {
 	call, err := s.Call(i)
 	if err != nil {
 		return nil, err
+	}
+	if scope := scopeOf(ctx, call); scope != nil && scope.HasSource() {
+		return s.sourceClosure(ctx, call, *scope)
 	}
 	var all []Variable
 	for _, scope := range call.ScopeChain[localScopes(call):] {

@@ -77,7 +77,9 @@ func (s *Stop) Eval(ctx context.Context, i int, expression string) (Variable, er
 	if strings.ContainsAny(expression, "=(") || strings.Contains(expression, "++") || strings.Contains(expression, "--") {
 		s.assigned.Store(true)
 	}
-	result, err := call.Run(ctx, syntax.CaptureOutcome(call.Translate(ctx, expression), boxReturned, boxThrew))
+	result, err := call.runInScope(ctx, scopeOf(ctx, call), func(scope *syntax.Scope) string {
+		return syntax.CaptureOutcome(translate(scope, expression), boxReturned, boxThrew)
+	})
 	if fault.Is(err, fault.Threw) && strings.HasPrefix(err.Error(), "SyntaxError") && CheckExpression(expression) != nil {
 		err = CheckExpression(expression)
 	}
@@ -116,19 +118,34 @@ func (s *Stop) Set(ctx context.Context, i int, name, expression string) (Variabl
 		return s.Eval(ctx, i, name+" = ("+expression+"\n), "+name)
 	}
 	call := s.Calls[i]
-	value, err := call.Run(ctx, call.Translate(ctx, "("+expression+"\n)"))
+	scope, variable := scopeOf(ctx, call), syntax.Binding{Generated: name}
+	if scope != nil {
+		variable = scope.Lookup(name)
+	}
+	if variable.Generated == "" {
+		return s.Eval(ctx, i, name+" = ("+expression+"\n), "+name)
+	}
+	value, err := call.runInScope(ctx, scope, func(scope *syntax.Scope) string { return translate(scope, "("+expression+"\n)") })
 	if err != nil {
 		return Variable{}, err
 	}
 	s.assigned.Store(true)
 	// Unlike an assignment, this also reaches a const, and says so where V8 cannot write the variable.
-	for scope := range call.ScopeChain {
+	for n := firstScopeOf(call, variable); n < len(call.ScopeChain); n++ {
 		err = call.Script.Context.Session.Call(ctx, "Debugger.setVariableValue", map[string]any{
-			"scopeNumber": scope, "variableName": call.Translate(ctx, name), "newValue": cdpclient.Argument(value), "callFrameId": call.CallFrameID,
+			"scopeNumber": n, "variableName": variable.Generated, "newValue": cdpclient.Argument(value), "callFrameId": call.CallFrameID,
 		}, nil)
-		if err == nil {
-			return s.Eval(ctx, i, name)
+		if err != nil {
+			continue
 		}
+		// A hidden variable is read from V8's copy of its scope.
+		if variable.IsHidden {
+			err = call.callOnScope(ctx, n, "function(v){this."+variable.Generated+"=v}", value)
+		}
+		if err != nil {
+			return Variable{}, err
+		}
+		return s.Eval(ctx, i, name)
 	}
 	return Variable{}, fault.New(fault.Unsupported, "V8 cannot assign to %s here: it is a global or an import, or the frame is optimised (restart_frame helps)", name)
 }

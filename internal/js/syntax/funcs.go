@@ -23,7 +23,7 @@ func (f *File) findFuncs() {
 	for i := range f.Tokens {
 		switch {
 		case f.kind(i) == js.ArrowToken && i > 0:
-			fn := &Func{Arrow: true, params: f.partner(i - 1), body: i + 1, last: f.arrowEnd(i + 1)}
+			fn := &Func{Arrow: true, params: f.before(i-1) + 1, body: i + 1, last: min(max(f.arrowEnd(i+1), i), len(f.Tokens)-1)}
 			fn.first = fn.params
 			f.add(fn)
 		case f.kind(i) == js.OpenBraceToken && f.kind(i-1) == js.CloseParenToken && f.partner(i) > i:
@@ -283,4 +283,12 @@ func (f *File) FuncsBetween(from, to int) (count int) {
 		}
 	}
 	return count
+}
+
+// FuncRunningAt is the function that V8 is in when it stops at an offset. A stop at the start of a function is in the code that makes it.
+func (f *File) FuncRunningAt(offset int) *Func {
+	if before := f.FuncAt(offset - 1); before != nil && !before.hasBlock() && before.End() == offset {
+		return before
+	}
+	return f.funcAround(f.TokenAt(offset))
 }

@@ -149,6 +149,8 @@ func (f *File) endsExpression(i int) bool {
 	switch kind := f.kind(i); {
 	case kind == js.CloseParenToken:
 		return !f.isControl(f.partner(i))
+	case kind == js.NotToken: // TypeScript's x!
+		return !f.Tokens[i].newline && f.endsExpression(i-1)
 	case js.IsIdentifierName(kind):
 		return js.IsIdentifier(kind) && kind != js.OfToken || f.isProperty(i) || f.isOneOf(i, "this", "null", "true", "false", "super")
 	default:

@@ -1,0 +1,51 @@
+import config, { DOUBLE_TAX, Kind, open, opened as visits, priceOf, TAX, Wallet } from './prices';
+import * as rules from './rules';
+
+declare const globalThis: any;
+
+interface Receipt<T> {
+  total?: T;
+}
+
+enum Mood {
+  Calm = 'calm',
+  Busy = 'busy',
+}
+
+const BONUS = 4;
+const ledger: Receipt<number>[] = [];
+
+class Shop {
+  static #count = 7;
+  #sales = 0;
+  #stock = { left: 5 };
+  mood: Mood = Mood.Calm;
+
+  buy(kind: Kind, note?: string): void {
+    open();
+    const total = priceOf(kind) + TAX;
+    Wallet.shared.pay(total); // @pay
+    this.#sales++;
+    this.#stock.left -= this.#double(Shop.#count++);
+    ledger.push({ total: rules.clamp(total + BONUS + DOUBLE_TAX + visits) });
+    globalThis.said = [config.currency, note, ledger, this.#double(total)];
+    [1].forEach((each) => {
+      globalThis.said.push(each + this.#sales); // @arrow
+    });
+  }
+
+  #double(amount: number): number {
+    return amount * 2 + this.#sales;
+  }
+
+  swap(e: number, t: number, unused: number, hidden: number): void {
+    globalThis.said = [e, t, hidden]; // @swap
+  }
+
+  plain(first: number, second: number): void {
+    globalThis.said = [first, second]; // @plain
+  }
+}
+
+globalThis.shop = new Shop();
+globalThis.game = { buy: () => globalThis.shop.buy(Kind.Potion, 'hello') };
