@@ -33,9 +33,11 @@ type Declared struct {
 	Owner string `json:"owner,omitempty"`
 }
 
-var pageNeedsModule = pagecall.Declare[selArgs, struct {
+type yesOrNo struct {
 	Yes bool `json:"yes"`
-}]("needsModule")
+}
+
+var pageNeedsModule = pagecall.Declare[selArgs, yesOrNo]("needsModule")
 
 // NeedsModule reports whether a selector of AsName's starts with neither a registered class nor a global.
 func (a *Agent) NeedsModule(ctx context.Context, sel selector.Selector) (bool, error) {

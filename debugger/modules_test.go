@@ -2,13 +2,17 @@ package debugger_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 )
 
@@ -41,8 +45,11 @@ func (g moduleGame) goOn() *debugger.Pause {
 
 func TestModulesByTheirSourceNames(t *testing.T) {
 	project := LoadProject(t, "modules")
-	project.Head = PixiGlobal
 	OnToolchains(t, func(t *testing.T, toolchain string) {
+		project.Head = PixiGlobal
+		if toolchain == "vite-dev" { // the browser then has the module, and an import would run it
+			project.Head += `<link rel="modulepreload" href="/src/lazy.ts">`
+		}
 		g := moduleGame{openBuilt(t, project, toolchain), project}
 		g.get("Shop:Node.label", `"Shop"`)
 		g.get("Math.PI", "3.141592653589793")
@@ -54,6 +61,33 @@ func TestModulesByTheirSourceNames(t *testing.T) {
 		g.waitsForAModule()
 		g.survivesAReload()
 	})
+}
+
+func TestACocosBundleWithoutAMapNamesItsModules(t *testing.T) {
+	project := LoadProject(t, "modules")
+	project.Head = PixiGlobal
+	served := project.Serve(t, "systemjs-min")
+	Equal(t, "removing the map", os.Remove(filepath.Join(served.Folder, "dist/assets/main/index.js.map")), nil)
+	tab := SharedChrome(t).Open(t, served.URL)
+	tab.Await(t, "window.game")
+	host := ops.NewHost(tab.Options())
+	defer host.Close()
+	for typed, want := range map[string][]string{
+		"Sho": {"Shop:", "Shop/"}, "Wal": {"Wallet"}, "Wallet.shared.g": {"Wallet.shared.gold"}, "Wallet.p": {"Wallet.pay"},
+		"stock.ts:re": {"stock.ts:restock"}, "audit.ts:Log.a": {"audit.ts:Log.add"},
+	} {
+		Equal(t, "the completions of "+typed, ops.Complete(Context(t), host, ops.Param{Complete: "member"}, typed), want)
+	}
+
+	g := &game{Session: host.Session(), t: t, ctx: Context(t)}
+	g.set(debugger.KindCall, "Wallet.pay")
+	frame := g.press("Shop").Frames[0]
+	Equal(t, "the frame", []string{frame.Fn, frame.Module, frame.File}, []string{"Wallet.pay", "prices.ts", "assets/main/index.js"})
+	Equal(t, "its text", frame.String(), fmt.Sprintf("prices.ts (assets/main/index.js:%d)", frame.Line))
+	isStock := func(file copse.SourceFile) bool { return file.Module == "stock.ts" }
+	Equal(t, "stock.ts is among the sources", slices.ContainsFunc(Must(g.Sources(g.ctx))(t), isStock), true)
+	text := fmt.Sprint(Must(g.Source(g.ctx, copse.SourceQuery{File: "stock.ts"}))(t).Items)
+	Equal(t, "what its listing has", []bool{strings.Contains(text, "potions"), strings.Contains(text, "gold")}, []bool{true, false})
 }
 
 func (g moduleGame) readsAndWrites() {

@@ -19,7 +19,7 @@ func TestPixiBreakIn(t *testing.T) {
 	g := playPixi(t)
 	Equal(t, "bound as the first operation", g.set(debugger.KindCall, "Shop:Node.buy", debugger.Options{If: "price === 30"}).Bound, true)
 	pause := g.stoppedAt(g.press("Shop/buyButton"), "buy")
-	Equal(t, "the frame", []any{pause.Frames[0].Fn, pause.Frames[0].Node, local(pause, "price"), pause.Frames[2].Skipped}, []any{"buy", "Shop", "30", true})
+	Equal(t, "the frame", []any{pause.Frames[0].Fn, pause.Frames[0].Node, local(pause, "price"), pause.Frames[2].Skipped}, []any{"Shop.buy", "Shop", "30", true})
 	Equal(t, "reading while stopped", Get(t, g.Session, "Shop/goldText:Node.text"), `"100"`)
 	g.reset()
 

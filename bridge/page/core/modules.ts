@@ -41,26 +41,16 @@ const globals = window as unknown as Bag;
 const withoutExtension = (path: string) => path.replace(/^\.\/|\.\w+$/g, '');
 const exportsOf = (module: unknown) => (isObject(module) ? unplanted(module, 'exports')?.value : undefined);
 
-function valuesOf(holder: object): unknown[] {
-  return variablesOf(holder).map(([, value]) => value);
-}
-
-function keep({ name, file, ref }: Wanted, read: () => unknown, neighbours: unknown[]): true {
-  const place = () => ({ owner: copyOf(name, read()), key: name, ref: () => ref });
-  keepModuleName(name, file, { place, neighbours });
-  return true;
-}
+const keep = (wanted: Wanted, read: () => unknown): true =>
+  keepModuleName(wanted, () => ({ owner: copyOf(wanted.name, read()), key: wanted.name, ref: () => wanted.ref }));
 
 /** With `writable`, a write to that object reaches all the code that uses the name. */
 function keepExport(wanted: Wanted, exports: unknown, writable?: object): boolean {
   const key = wanted.export;
   if (key === undefined || !isObject(exports)) return false;
   if (!variablesOf(exports).some(([name, value]) => name === key && value !== UNAVAILABLE)) return false;
-  if (!writable || !unplanted(exports, key)?.writable)
-    return keep(wanted, () => (exports as Bag)[key], valuesOf(exports));
-  const place = () => ({ owner: writable, key, ref: () => wanted.ref });
-  keepModuleName(wanted.name, wanted.file, { place, neighbours: valuesOf(exports) });
-  return true;
+  if (!writable || !unplanted(exports, key)?.writable) return keep(wanted, () => (exports as Bag)[key]);
+  return keepModuleName(wanted, () => ({ owner: writable, key, ref: () => wanted.ref }));
 }
 
 /** A SystemJS namespace that passes a change on to its importers, each of which has a copy in a variable. */
@@ -151,14 +141,13 @@ export class Modules {
       const scope = scopeWith(scopes as Scope[], variable);
       const variables = scope === window ? [] : variablesOf(scope ?? {});
       if (!scope || variables.some(([name, value]) => name === variable.name && value === UNAVAILABLE)) return {};
-      const neighbours = variables.map(([, value]) => value);
-      return { found: keep(wanted, () => (scope as Bag)[variable.name], neighbours) };
+      return { found: keep(wanted, () => (scope as Bag)[variable.name]) };
     },
     /** Takes the class that has a method, where no variable holds it any more. */
     takeClass: ({ wanted, members }: { wanted: Wanted; members: string[] }, [method]: unknown[]) => {
       const holder = this.crawl?.holders.get(method);
       const isIts = holder && ownNames(holder).every((key) => key === 'constructor' || members.includes(key));
-      return { found: isIts && keep(wanted, () => holder.constructor, []) };
+      return { found: isIts && keep(wanted, () => holder.constructor) };
     },
     /** The scripts that the document itself has started as ES modules. */
     entryModules: () => {

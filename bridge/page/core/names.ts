@@ -2,18 +2,13 @@
 import { Failure } from './failure';
 import type { MemberPlace, Place } from './resolve';
 
-export interface ModuleName {
-  place(): MemberPlace;
-  /** The other values of its module. */
-  neighbours: unknown[];
-}
+const found = new Map<string, () => MemberPlace>();
 
-const found = new Map<string, ModuleName>();
+export const moduleName = (name: string, file = ''): MemberPlace | undefined => found.get(`${file}:${name}`)?.();
 
-export const moduleName = (name: string, file = ''): ModuleName | undefined => found.get(`${file}:${name}`);
-
-export function keepModuleName(name: string, file: string | undefined, value: ModuleName): void {
-  found.set(`${file ?? ''}:${name}`, value);
+export function keepModuleName({ name, file = '' }: { name: string; file?: string }, place: () => MemberPlace): true {
+  found.set(`${file}:${name}`, place);
+  return true;
 }
 
 const copies = new WeakSet<object>();

@@ -271,7 +271,7 @@ export function findName(engine: Engine, { file, member: steps = [] }: Selector)
   const name = steps[0]?.name ?? '';
   const global = file ? undefined : globalNamed(engine, name);
   if (global && hasMember(global, steps[1])) return global;
-  return file || !isRegistered(engine, steps) ? moduleName(name, file)?.place() : undefined;
+  return file || !isRegistered(engine, steps) ? moduleName(name, file) : undefined;
 }
 
 /** Whether only a module could have the name that a selector starts with. */

@@ -1,7 +1,7 @@
 // What a breakpoint's selector names in the scene as it is now.
 import type { Class, Engine, Fn, SceneNode } from '../core/engine';
 import { attempt, Failure } from '../core/failure';
-import { moduleName, refuseVariable } from '../core/names';
+import { refuseVariable } from '../core/names';
 import { unplanted } from '../core/plant';
 import { shortClassName, walk } from '../core/refs';
 import {
@@ -86,24 +86,13 @@ export function placeOnClass(engine: Engine, spec: Spec): MemberPlace | undefine
   return isMember(place) ? place : undefined;
 }
 
-const fieldsOf = (holder: object): unknown[] => Object.keys(holder).map((key) => unplanted(holder, key)?.value);
-
-/** A class that is no component has its instances in its statics, its module's variables and the scene's fields. */
-function objectsNear(engine: Engine, type: Class, { file, member }: Selector, inScene: object[]): object[] {
-  const neighbours = moduleName(member?.[0]?.name ?? '', file)?.neighbours ?? [];
-  const games = inScene.filter((object) => !engine.isEnginePrototype(Object.getPrototypeOf(object)));
-  const held = [...neighbours, ...[type, ...games].flatMap(fieldsOf)];
-  return held.flatMap((value) => (Array.isArray(value) ? value.slice(0, 1000) : [value])).filter(isObject);
-}
-
 /** The member on each instance in the scene, or on just the one that has joined it. */
 export function placesOnInstances(engine: Engine, spec: Spec, joined?: object): (MemberPlace | Failure)[] {
   const { type, name, rest } = classOf(engine, spec);
   const instances: object[] = joined ? [joined] : [];
   const root = engine.root();
   if (!joined && root) walk(engine, root, (node: SceneNode) => instances.push(node, ...engine.components(node)));
-  const near = !joined && nameOf(engine, spec.sel) ? objectsNear(engine, type, spec.sel, instances) : [];
-  return [...new Set([...instances, ...near])]
+  return instances
     .filter((instance) => instance instanceof type)
     .map((instance) => attempt(() => follow(instance, rest, () => name)))
     .map((place) =>
