@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -139,10 +140,12 @@ func TestValuesAgainstAnInstrumentedRun(t *testing.T) {
 			file, number, _ := strings.Cut(place, ":")
 			return strings.TrimSpace(strings.Split(project.Files[file], "\n")[Must(strconv.Atoi(number))(t)-1])
 		}
-		// Each line, or in a quick run every other one, stops on one of its passes. A debugger comes back to the head of a loop, where nothing is recorded.
+		// Nothing is recorded when a debugger comes back to the head of a loop, or stops in a default parameter.
+		unrecorded := regexp.MustCompile(`^(for|while) \(|\(by = |@end$`)
+		// Each line, or in a quick run every other one, stops on one of its passes.
 		for _, place := range slices.Sorted(maps.Keys(passes)) {
 			pass := random.IntN(min(len(passes[place]), 4))
-			if functions == 0 && random.IntN(2) == 0 || strings.HasPrefix(text(place), "for (") || strings.HasPrefix(text(place), "while (") || strings.HasSuffix(text(place), "@end") {
+			if functions == 0 && random.IntN(2) == 0 || unrecorded.MatchString(text(place)) {
 				continue
 			}
 			set, err := g.Debugger.Set(g.ctx, debugger.Spec{Kind: line, Target: place, Options: debugger.Options{Hit: pass + 1, Once: true}})

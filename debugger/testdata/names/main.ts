@@ -1,7 +1,7 @@
-import config, { DOUBLE_TAX, Kind, open, opened as visits, priceOf, TAX, Wallet } from './prices';
+import config, { DOUBLE_TAX, Kind, open, priceOf, TAX, opened as visits, Wallet } from './prices';
 import * as rules from './rules';
 
-declare const globalThis: any;
+declare const window: any;
 
 interface Receipt<T> {
   total?: T;
@@ -28,9 +28,9 @@ class Shop {
     this.#sales++;
     this.#stock.left -= this.#double(Shop.#count++);
     ledger.push({ total: rules.clamp(total + BONUS + DOUBLE_TAX + visits) });
-    globalThis.said = [config.currency, note, ledger, this.#double(total)];
+    window.said = [config.currency, note, ledger, this.#double(total)];
     [1].forEach((each) => {
-      globalThis.said.push(each + this.#sales); // @arrow
+      window.said.push(each + this.#sales); // @arrow
     });
   }
 
@@ -38,14 +38,14 @@ class Shop {
     return amount * 2 + this.#sales;
   }
 
-  swap(e: number, t: number, unused: number, hidden: number): void {
-    globalThis.said = [e, t, hidden]; // @swap
+  swap(e: number, t: number, _unused: number, hidden: number): void {
+    window.said = [e, t, hidden]; // @swap
   }
 
   plain(first: number, second: number): void {
-    globalThis.said = [first, second]; // @plain
+    window.said = [first, second]; // @plain
   }
 }
 
-globalThis.shop = new Shop();
-globalThis.game = { buy: () => globalThis.shop.buy(Kind.Potion, 'hello') };
+window.shop = new Shop();
+window.game = { buy: () => window.shop.buy(Kind.Potion, 'hello') };

@@ -12,7 +12,9 @@ import (
 // rebuilt is code for the value of a variable that the build has inlined, or "" unless the source leaves no doubt of it.
 func (s Scope) rebuilt(m *module, d *declaration) string {
 	isReassigned := slices.ContainsFunc(m.variables[d], func(use int) bool { return use != d.token && (m.isAssigned(use, use) || m.declares(use)) })
-	if isReassigned || d.value.from >= d.value.to || d.keyword == "var" && d.fn != m.top {
+	// What a TypeScript namespace exports is a property, which any code can write.
+	isProperty := !m.isOfModule(d) && m.Word(d.token-2) == "export" && (d.keyword == "let" || d.keyword == "var" || m.Word(d.value.from) == "{")
+	if isReassigned || isProperty || d.value.from >= d.value.to || d.keyword == "var" && d.fn != m.top {
 		return ""
 	}
 	fn := m.FuncAt(m.start(d.value.from))

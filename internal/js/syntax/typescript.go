@@ -89,7 +89,8 @@ func (e *eraser) typeSyntaxEnd(i int) int {
 	}
 	switch e.Word(i) {
 	case "as", "satisfies":
-		if followsValue && sameLine && !state.inImport && !state.isList && !(state.isClass && e.isOneOf(i+1, "(", "=", ":", ";")) {
+		isMember := state.isClass && e.isOneOf(i+1, "(", "=", ":", ";")
+		if followsValue && sameLine && !state.inImport && !state.isList && !isMember {
 			return e.withType(i)
 		}
 	case "!":
