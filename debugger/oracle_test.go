@@ -2,6 +2,7 @@ package debugger_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -73,7 +74,15 @@ func oracleProject(t *testing.T) Project {
 func openBuilt(t *testing.T, project Project, toolchain string) *game {
 	tab := SharedChrome(t).Open(t, project.Serve(t, toolchain).URL)
 	tab.Await(t, "window.game")
-	return &game{Session: tab.Connect(t), t: t, ctx: Context(t)}
+	return &game{Session: tab.Connect(t), t: t, ctx: oracleContext(t)}
+}
+
+// oracleContext lets a long run take its time.
+func oracleContext(t *testing.T) context.Context {
+	if os.Getenv("COPSE_ORACLE") != "" {
+		return t.Context()
+	}
+	return Context(t)
 }
 
 func TestLinesAgainstIstanbul(t *testing.T) {

@@ -249,6 +249,12 @@ func (f *File) FirstToRun(offset int) int {
 	switch {
 	case f.start(i) != offset:
 		return offset
+	case f.Word(i) == "(" && !f.endsExpression(i-1) && f.Word(i-1) != "}" && f.functionAt(i) == 0:
+		// Maps have nothing for a parenthesis, which leaves it on the line before.
+		for f.Word(i) == "(" && f.functionAt(i) == 0 {
+			i++
+		}
+		return f.start(i)
 	case f.isOneOf(i, "if", "switch") && f.Word(i+1) == "(":
 		i++
 		end = f.partner(i)

@@ -156,7 +156,11 @@ func (w *Flow) isPlaceOf(begin, token, call int) bool {
 	if token == within.from {
 		return true
 	}
-	return call >= 0 && !slices.ContainsFunc(w.events[call+1:], func(e event) bool { return e.kind == calls && within.holds(e.token) })
+	// A statement with a keyword has its place there or, if that does nothing, at the first thing that does.
+	if call < 0 || len(w.events[call].when) > len(w.events[begin].when) || w.file.isOneOf(within.from, "if", "switch", "while", "return", "throw") {
+		return false
+	}
+	return !slices.ContainsFunc(w.events[call+1:], func(e event) bool { return e.kind == calls && within.holds(e.token) })
 }
 
 // A Catch says where V8 must stop, to stop once each time that a moment comes.
