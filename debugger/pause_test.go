@@ -6,6 +6,25 @@ import (
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 )
 
+func TestPauseGetsIntoALoopThatIsMostlyInTheEngine(t *testing.T) {
+	g := play(t, StandIn, "Shop.ts", "plain")
+	Equal(t, "engaging", g.Debugger.Engage(g.ctx), nil)
+	spinning := g.whenTold("spinning")
+	g.run(`void setTimeout(() => {
+		console.log('spinning');
+		for (let until = Date.now() + 300; Date.now() < until; ) kit.cc.find('Canvas/Nope');
+		for (kit.spinning = true; kit.spinning; );
+	}, 50)`)
+	g.await(spinning, "the loop")
+	for range 5 {
+		Equal(t, "why", Must(g.Debugger.Pause(g.ctx))(t).Reason, "pause")
+		g.resume()
+	}
+	Must(g.Debugger.Pause(g.ctx))(t)
+	g.eval(0, "void Object.defineProperty(kit, 'spinning', { get: () => false, set() {} })")
+	g.resume()
+}
+
 func TestPauseStopsInTheGamesCodeWhereTheEngineSharesItsScript(t *testing.T) {
 	fixture := Fixture{Path: "src/main.ts", Text: `import { Application } from 'pixi.js';
 const app = new Application();

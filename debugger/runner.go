@@ -398,6 +398,19 @@ func (r *runner) interrupt(session v8Session) {
 	_ = session.Send("Debugger.pause", nil, nil) // a lost session needs nothing
 }
 
+const insistEvery = 100 * time.Millisecond
+
+// insist asks V8 to pause for as long as a request stands. It drops that if it comes in the engine's code, or as a pause ends.
+func (r *runner) insist(wanted *request, session v8Session) {
+	if !slices.Contains(r.requests, wanted) {
+		return
+	}
+	if r.pauseOf(session) == nil {
+		r.interrupt(session)
+	}
+	time.AfterFunc(insistEvery, func() { r.post(func() { r.insist(wanted, session) }) })
+}
+
 // endStepIfIdle ends a step under which the page comes to rest. If the step has kept its stack, V8 pauses first.
 func (r *runner) endStepIfIdle(session v8Session) {
 	step, pauses := r.stepOf(session), r.stateOf(session).pauses

@@ -110,8 +110,8 @@ func (r *runner) skipUnnamed(session v8Session) {
 func (r *runner) request(wanted request, session v8Session) (withdraw func()) {
 	r.do(func() {
 		r.requests = append(r.requests, &wanted)
-		if session != nil && r.pauseOf(session) == nil {
-			r.interrupt(session)
+		if session != nil {
+			r.insist(&wanted, session)
 		}
 	})
 	return func() {
