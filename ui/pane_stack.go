@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 
@@ -49,8 +50,11 @@ func stackLine(row model.StackRow, isChosen bool) line {
 	} else if row.Skipped {
 		style = faint
 	}
-	return line{styled(here, arrow), styled(faint, fmt.Sprintf("%d %s", row.I, async)), styled(style, row.Fn), styled(faint, " "+shortPlace(row.Place))}
+	return line{styled(here, arrow), styled(faint, fmt.Sprintf("%d %s", row.I, async)), styled(style, row.Fn), styled(faint, " "+shortFrame(row.Frame))}
 }
+
+// shortFrame prefers the module that a bundle without a map names, since the bundle's line says little.
+func shortFrame(frame frames.Frame) string { return cmp.Or(frame.Module, shortPlace(frame.Place)) }
 
 func shortPlace(place frames.Place) string {
 	place.File = path.Base(place.File)

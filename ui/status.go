@@ -41,7 +41,7 @@ func (v *view) runState(namesFunction bool) line {
 			if namesFunction {
 				state = append(state, styled(strong, " "+frame.Fn))
 			}
-			state = append(state, styled(normal, " "+shortPlace(frame.Place)))
+			state = append(state, styled(normal, " "+shortFrame(frame)))
 		}
 		return append(state, styled(faint, " ("+whyStopped(m.Pause)+")"))
 	case m.IsPicking():

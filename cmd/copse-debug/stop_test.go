@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"fmt"
 	"io"
 	"os/exec"
 	"regexp"
@@ -39,13 +40,15 @@ func matches(t *testing.T, text string, patterns ...string) {
 }
 
 func TestAStopInTheShellIsShortAndShowsItsCode(t *testing.T) {
-	const deep = "function down(n){if(!n)window.low=n;else down(n-1);return n}"
+	const deep = `(function(){var System={register(i,d,f){f().execute()}};System.register("chunks:///_virtual/Well.ts",[],function(){return{execute:function(){` +
+		"window.down=function down(n){if(!n)window.low=n;else down(n-1);return n}}}})})();"
+	low := fmt.Sprint("game/index.js:1:", strings.Index(deep, "window.low")+1)
 	site := StandIn.Serve(t, Script(deep+strings.Repeat("window.filler=function(a){return a+1};", 200)+"kit.scene('main',()=>{})"))
 	succeeds(t, on(SharedChrome(t).Open(t, site.URL+"/"), "attach")...)
 	t.Cleanup(func() { succeeds(t, "detach") })
-	succeeds(t, "break_at", "game/index.js:1:24", "--eval", "[undefined, new Set([NaN])]")
+	succeeds(t, "break_at", low, "--eval", "[undefined, new Set([NaN])]")
 	stop := prose(t, "eval", "down(30)")
-	matches(t, stop, `^stopped in down at assets/game/index.js:1:24 `, `(?m)^→ +1:18 +if .*window.low`, `#9 +down +assets/game/index.js:1:\d+\n +… \d+ more frames`,
+	matches(t, stop, `^stopped in down at Well.ts \(assets/`+low+`\) `, `(?m)^→ +1:\d+ +if .*window.low`, `#9 +down +Well.ts \(assets/game/index.js:1:\d+\)\n +… \d+ more frames`,
 		regexp.QuoteMeta("= [undefined,Set(1) {NaN}]"))
 	Equal(t, "the frames that stack lists", strings.Count(prose(t, "stack"), " down "), 31)
 }

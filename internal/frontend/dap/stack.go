@@ -48,6 +48,9 @@ func (s *session) stackTrace(ctx context.Context, args dap.StackTraceArguments) 
 	body = dap.StackTraceResponseBody{StackFrames: []dap.StackFrame{}, TotalFrames: len(stop.Frames)}
 	for _, frame := range page(stop.Frames, args.StartFrame, args.Levels) {
 		shown := dap.StackFrame{Id: stop.firstFrameID + frame.I, Name: frame.Fn}
+		if frame.Module != "" {
+			shown.Name += " in " + frame.Module
+		}
 		if frame.Node != "" {
 			shown.Name += " (" + frame.Node + ")"
 		}
@@ -87,7 +90,7 @@ func (s *session) exceptionInfo(ctx context.Context, _ dap.ExceptionInfoArgument
 	}
 	for _, frame := range stop.Frames {
 		if !frame.Skipped {
-			details.StackTrace += plain.Line(fmt.Sprintf("    at %s (%s)", frame.Fn, frame.Place)) + "\n"
+			details.StackTrace += plain.Line(fmt.Sprintf("    at %s (%s)", frame.Fn, frame)) + "\n"
 		}
 	}
 	body = dap.ExceptionInfoResponseBody{ExceptionId: details.TypeName, Description: details.Message, BreakMode: "always", Details: details}

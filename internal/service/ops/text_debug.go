@@ -25,7 +25,7 @@ func (w *text) pauseText(pause *debugger.Pause) string {
 		return fmt.Sprintf("stopped outside the game's code (%s)", why)
 	}
 	frame := pause.Frames[pause.Focus]
-	return fmt.Sprintf("stopped in %s at %s (%s)", frame.Fn, w.place(frame.Place), why)
+	return fmt.Sprintf("stopped in %s at %s (%s)", frame.Fn, w.whereIs(frame), why)
 }
 
 // minifiedColumn is one that code written by hand does not reach.
@@ -37,6 +37,14 @@ func (w *text) place(place frames.Place) string {
 		return fmt.Sprintf("%s:%d", place, place.Col)
 	}
 	return place.String()
+}
+
+// whereIs puts first the module that a bundle without a map names.
+func (w *text) whereIs(frame frames.Frame) string {
+	if frame.Module == "" {
+		return w.place(frame.Place)
+	}
+	return frame.Module + " (" + w.place(frame.Place) + ")"
 }
 
 // How much of its source and its stack a stop shows.
@@ -117,7 +125,7 @@ func (w *text) stack(stack []frames.Frame, maxLines int) {
 		frame, run := stack[i], 1
 		w.when(frame.Async && (i == 0 || !stack[i-1].Async), "     ── async ──")
 		if !frame.Skipped || i == 0 && frame.Locals != nil {
-			w.line("  #%-2d %s  %s  %s", frame.I, frame.Fn, w.place(frame.Place), frame.Node)
+			w.line("  #%-2d %s  %s  %s", frame.I, frame.Fn, w.whereIs(frame), frame.Node)
 			continue
 		}
 		for ; i+1 < len(stack) && stack[i+1].Skipped && stack[i+1].Async == frame.Async; i++ {
