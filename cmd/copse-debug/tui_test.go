@@ -16,6 +16,19 @@ type tmux struct {
 	socket string
 }
 
+// startTmux runs a command in a window of this size, until the test ends.
+func startTmux(t *testing.T, width, height string, command ...string) tmux {
+	if _, err := exec.LookPath("tmux"); err != nil {
+		t.Skip("tmux is not installed")
+	}
+	t.Setenv("COPSE_STATE_DIR", t.TempDir())
+	t.Setenv("COPSE_BROWSER_URL", vacantURL(t))
+	term := tmux{t, filepath.Join(t.TempDir(), "s")}
+	term.do(append([]string{"new-session", "-d", "-x", width, "-y", height}, command...)...)
+	t.Cleanup(func() { term.do("kill-server") })
+	return term
+}
+
 func (term tmux) do(args ...string) string {
 	term.t.Helper()
 	output, err := exec.CommandContext(testkit.Context(term.t), "tmux", append([]string{"-u", "-f", "/dev/null", "-S", term.socket}, args...)...).CombinedOutput()
@@ -38,14 +51,9 @@ func (term tmux) sees(text string) {
 }
 
 func TestTheTUIQuitsCleanlyFromAFloodInTmux(t *testing.T) {
-	if _, err := exec.LookPath("tmux"); err != nil {
-		t.Skip("tmux is not installed")
-	}
-	t.Setenv("COPSE_STATE_DIR", t.TempDir())
-	tab, term := testkit.Demo(t), tmux{t, filepath.Join(t.TempDir(), "s")}
+	tab := testkit.Demo(t)
 	const shell = `before=$(stty -g); "$@"; status=$?; [ "$before" = "$(stty -g)" ] && echo "restored, status $status"; read -r _`
-	term.do(append([]string{"new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", shell, "sh", testkit.Binary(t), "ui"}, tab.Flags()...)...)
-	defer term.do("kill-server")
+	term := startTmux(t, "80", "24", append([]string{"sh", "-c", shell, "sh", testkit.Binary(t), "ui"}, tab.Flags()...)...)
 	term.sees("SaleBtn")
 	term.do("send-keys", "/", "SaleBtn", "Enter")
 	term.sees("b break on press")
