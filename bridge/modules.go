@@ -39,7 +39,7 @@ type yesOrNo struct {
 
 var pageNeedsModule = pagecall.Declare[selArgs, yesOrNo]("needsModule")
 
-// NeedsModule reports whether a selector of AsName's starts with neither a registered class nor a global.
+// NeedsModule reports whether a selector of AsName's starts with neither a registered class nor a global's member.
 func (a *Agent) NeedsModule(ctx context.Context, sel selector.Selector) (bool, error) {
 	needs, err := pageNeedsModule.Read(ctx, a, selArgs{sel})
 	return needs.Yes, err
@@ -66,6 +66,11 @@ func (g *Game) orByName(ctx context.Context, agent *Agent, sel, asMember selecto
 	}
 	switch {
 	case fault.Is(err, fault.NoComponent) && named.File == "":
+		if len(named.Member) == 1 { // it may be a global
+			if failed := call(named); !IsMiss(failed) {
+				return failed
+			}
+		}
 		return Undeclared(missed, err)
 	case err != nil:
 		return err

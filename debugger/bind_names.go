@@ -143,7 +143,7 @@ func (b *binder) bindNames(ctx context.Context, agent *bridge.Agent, said boundI
 			instead[bp.ID] = outcome{Problem: fault.From(err)}
 		}
 		known, _ := b.modules.resolutionOf(keyOf(agent.Context, named))
-		if hasGame && (bridge.IsMiss(err) || known.closure != nil) {
+		if hasGame && (bridge.IsMiss(err) && item.Ref == "" || known.closure != nil) {
 			waiting[bp] = true
 		}
 	}

@@ -139,6 +139,8 @@ func (g moduleGame) findsNames() {
 		return all
 	}
 	Equal(t, "members", sels(Must(g.Members(g.ctx, "Wallet.shared", false))(t)), []string{"Wallet.shared.gold", "Wallet.shared.pay", "Wallet.shared.save"})
+	Equal(t, "a module's class wins over the browser's", slices.Contains(sels(Must(g.Members(g.ctx, "Storage", false))(t)), "Storage.slots"), true)
+	Equal(t, "a global", slices.Contains(sels(Must(g.Members(g.ctx, "sdk", false))(t)), "sdk.report"), true)
 	for query, want := range map[string]string{"prcof": "priceOf", "wallet.pay": "Wallet.pay", "log.add": "audit.ts:Log.add", "stock.ts:rest": "stock.ts:restock"} {
 		if got := sels(Must(g.Search(g.ctx, query, 3))(t)); slices.Index(got, want) != 0 {
 			t.Errorf("a search for %s finds %v, want %s first", query, got, want)

@@ -140,7 +140,7 @@ func (s *nameSearch) inNamespace(ctx context.Context) (bool, error) {
 	code := "import(" + jsonx.Quote(s.definition.Script.URL) + ")\n//# sourceURL=" + frames.ProductURL + "call"
 	namespace, failed := s.agent.Evaluate(brief, runtime.NewEvaluateArgs(code).SetAwaitPromise(true).SetSilent(true).SetObjectGroup(s.group))
 	if failed != nil {
-		return false, nil //nolint:nilerr // a module that threw may still have left functions behind
+		return false, nil // a module that threw may still have left functions behind
 	}
 	news, err := takeExportCall.Read(ctx, s.agent, s.found.wanted, cdpclient.Argument(namespace))
 	return news.Found, err

@@ -265,18 +265,20 @@ const hasMember = (place: Place, step?: Step): boolean =>
 
 /**
  * The global or the module's name that a selector starts with, unless that is a registered class.
- * A module's Audio or Storage wins over the browser's where that lacks the member.
+ * A module's Audio or Storage wins over the browser's where that lacks the member, or none is named.
  */
 export function findName(engine: Engine, { file, member: steps = [] }: Selector): MemberPlace | undefined {
   const name = steps[0]?.name ?? '';
   const global = file ? undefined : globalNamed(engine, name);
-  if (global && hasMember(global, steps[1])) return global;
+  if (global && (steps.length > 1 ? hasMember(global, steps[1]) : !moduleName(name))) return global;
   return file || !isRegistered(engine, steps) ? moduleName(name, file) : undefined;
 }
 
-/** Whether only a module could have the name that a selector starts with. */
+/** Whether the modules are to be asked for the name that a selector starts with. */
 export function needsModule(engine: Engine, sel: Selector): boolean {
-  return sel.file !== undefined || (findName(engine, sel)?.owner !== window && !isRegistered(engine, sel.member ?? []));
+  const steps = sel.member ?? [];
+  const isGlobals = steps.length > 1 && findName(engine, sel)?.owner === window;
+  return sel.file !== undefined || (!isGlobals && !isRegistered(engine, steps));
 }
 
 /** Follows the steps after a global or a module's name. */
