@@ -51,6 +51,7 @@ func TestGameInAnIframe(t *testing.T) {
 			Equal(t, fmt.Sprint("the probe: ", err), engine, "cocos")
 
 			// Chrome routes input between processes by what was last drawn.
+			Eval(t, s, `new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))`)
 			Must(s.Tab.Page.CaptureScreenshot(ctx, nil))(t)
 			Must(s.Press(ctx, "Canvas/BuyBtn", copse.PressOptions{PressOptions: bridge.PressOptions{Real: true}}))(t)
 			Equal(t, "gold after a real click", Get(t, s, "Canvas/Mgr:Shop.gold"), "70")

@@ -118,7 +118,7 @@ export async function loadLevel(level: number, log: (text: string) => void): Pro
       size += await fetchPart(level + part);
       log('a part');
     }
-  } catch (error) {
+  } catch {
     log('failed');
     return -1;
   }

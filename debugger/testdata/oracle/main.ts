@@ -2,8 +2,6 @@ import { Board, Tile } from './board';
 import { Inventory, loadLevel, show } from './flow';
 import { runRandom } from './random';
 
-declare const globalThis: any;
-
 const said: string[] = [];
 
 function log(text: string): void {
@@ -32,7 +30,7 @@ function trade(inventory: Inventory): void {
   for (const name of ['potion', 'sword', 'relic', 'potion']) {
     try {
       inventory.buy(name, name.length % 3);
-    } catch (error) {
+    } catch {
       log('refused');
       continue;
     } finally {
@@ -55,7 +53,7 @@ function playAll(): void {
   log(String(runRandom({ hp: 3, gold: 0, act: (n) => (n * 7 + 1) % 5 })));
 }
 
-globalThis.game = {
+(globalThis as any).game = {
   said,
   playAll,
   async run() {
