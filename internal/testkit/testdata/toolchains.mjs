@@ -77,7 +77,8 @@ async function systemjs(minifies) {
         [require('@babel/plugin-proposal-decorators'), { version: 'legacy' }],
       ],
     });
-    if (minifies) built = await require('terser').minify(built.code, { sourceMap: { content: built.map, asObject: true } });
+    if (minifies)
+      built = await require('terser').minify(built.code, { sourceMap: { content: built.map, asObject: true } });
     return { code: built.code, map: built.map, path };
   });
   writeBundle(await Promise.all(modules));
