@@ -197,8 +197,8 @@ func (s *session) dataBreakpointInfo(ctx context.Context, args dap.DataBreakpoin
 		}
 	}
 	// Without a dataId, the description says why there can be no breakpoint.
-	if field == "" {
-		body.Description = "only a field of a component or a node can be watched"
+	if field == "" || identifier.MatchString(field) {
+		body.Description = "only a field of a component, a node or a named object can be watched"
 	} else if problem := (debugger.Spec{Kind: debugger.KindChange, Target: field}).Check(); problem != nil {
 		body.Description = failureText(problem)
 	} else {
