@@ -114,7 +114,6 @@ func followsMoves(t *testing.T, g *game, _ Tab) {
 	g.stops(`game.destroy(game.blocks[3])`)
 	g.reset()
 
-	// The arrow's own closure, and the wrapper of the fast path.
 	g.set(call, "Canvas/Shelf/hero:Block.hit")
 	g.stops(`game.move(game.blocks[7], null), game.blocks[2].hit(1), game.blocks[7].hit(1)`)
 	if Eval(t, g.Session, `'kit' in window`) == "true" {
@@ -237,8 +236,12 @@ func stopsInAButtonsOwnHandler(t *testing.T, g *game, _ Tab) {
 	g.run(`{ function shrink() { game.size = 0.9 } function grow() { game.size = 1 } function buy() { game.bought = 1 }
 		function quit() { game.quit = 1 } function tutor() { game.taught = 1 } function hold() { game.isHeld = 1 }
 		const button = (name, ...own) => game.button(name, [['down', shrink], ['up', grow], ['click', function sound() { game.heard = name }], ...own]);
-		button('Quit', ['click', quit]); button('Hold', ['down', hold]); button('Mute'); button('First', ['click', buy], ['click', tutor]);
-		for (const name of ['Row1', 'Row2', 'Row3']) button(name, ['click', buy]) } 0`)
+		button('Quit', ['click', quit]); game.button('Backdrop', [['down', () => {}]]); game.addButtons = () => { button('Hold', ['down', hold]); button('Mute'); button('First', ['click', buy], ['click', tutor]);
+		for (const name of ['Row1', 'Row2', 'Row3']) button(name, ['click', buy]) } } 0`)
+	g.set(debugger.KindPress, "Canvas/Shelf/Quit")
+	Equal(t, "a lone button stops for its click", g.press("Canvas/Shelf/Quit").Frames[0].Fn, "sound")
+	g.reset()
+	g.run(`game.addButtons()`)
 	for _, each := range []struct {
 		button string
 		all    bool

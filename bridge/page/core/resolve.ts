@@ -305,7 +305,10 @@ export function findPlace(engine: Engine, selector: Selector, lookup: Lookup = {
 
 /** A place that must be a member, such as a method to call or a field to assign. */
 export function findMember(engine: Engine, selector: Selector, lookup?: Lookup): MemberPlace {
-  const place = findPlace(engine, selector, lookup);
+  return memberOf(findPlace(engine, selector, lookup));
+}
+
+export function memberOf(place: Place): MemberPlace {
   if (place.key !== undefined) return { ...place, key: place.key };
   throw new Failure('bad-selector', `${place.ref()} is no field or method; run members on it to list them`);
 }

@@ -7,6 +7,7 @@ import {
   findNode,
   follow,
   isNamed,
+  memberOf,
   type MemberPlace,
   type Place,
   type Segment,
@@ -141,9 +142,7 @@ export class Followed {
 
   /** The selector's member on one of the objects. */
   placeOn(engine: Engine, member: object): MemberPlace {
-    const place = follow(member, this.steps, () => selectorOf(engine, member));
-    if (place.key !== undefined) return { ...place, key: place.key };
-    throw new Failure('bad-selector', `${place.ref()} is no field or method; run members on it to list them`);
+    return memberOf(follow(member, this.steps, () => selectorOf(engine, member)));
   }
 
   /** The selector as it reads now, for the first object that is in the scene. */

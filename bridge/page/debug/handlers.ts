@@ -3,8 +3,8 @@ import type { Engine, Handler, SceneNode } from '../core/engine';
 import { walk } from '../core/refs';
 import { handlerName } from '../core/scene';
 
-/** The events of a finger going down or up, as against the click that they make. */
-const RAW_EVENT = /(start|end|down|up)(capture)?$/i;
+/** Whether it is for a finger going down or up, as against the click that they make. */
+const isRaw = ({ type }: Handler): boolean => /(start|end|down|up)(capture)?$/i.test(type);
 
 export const pressHandlers = (engine: Engine, node: SceneNode): Handler[] =>
   engine.handlers(node).filter((handler) => handler.drives);
@@ -12,14 +12,15 @@ export const pressHandlers = (engine: Engine, node: SceneNode): Handler[] =>
 /** Each button may have its own closure of the same code. */
 const codeOf = (engine: Engine, handler: Handler): string => `${handlerName(engine, handler)} ${handler.fn}`;
 
-/** The code that each of the scene's other buttons runs. */
-function otherButtons(engine: Engine, button: SceneNode): Set<string>[] {
-  const buttons: Set<string>[] = [];
+/** The handlers of each other button on show. A hidden one has often taken some off. */
+function otherButtons(engine: Engine, button: SceneNode): Handler[][] {
+  const buttons: Handler[][] = [];
   const root = engine.root();
   if (root)
     walk(engine, root, (node) => {
-      const handlers = node === button || engine.interactable(node) === undefined ? [] : pressHandlers(engine, node);
-      if (handlers.length > 0) buttons.push(new Set(handlers.map((handler) => codeOf(engine, handler))));
+      if (!engine.isActive(node)) return false;
+      if (node !== button && engine.interactable(node) !== undefined) buttons.push(pressHandlers(engine, node));
+      return true;
     });
   return buttons;
 }
@@ -28,21 +29,21 @@ function otherButtons(engine: Engine, button: SceneNode): Set<string>[] {
 export function ownHandlers(engine: Engine, button: SceneNode): Handler[] {
   const all = pressHandlers(engine, button);
   if (new Set(all.map(({ fn }) => fn)).size < 2) return all;
+  const codesOf = (handlers: Handler[]) => new Set(handlers.map((handler) => codeOf(engine, handler)));
   const others = otherButtons(engine, button);
+  const [ours, theirs] = [codesOf(all), others.map(codesOf)];
   const counts = new Map<string, number>();
-  for (const codes of others) for (const code of codes) counts.set(code, (counts.get(code) ?? 0) + 1);
-  const isShared = (handler: Handler) => counts.has(codeOf(engine, handler));
-  // A sound is on buttons that do different things. A row's handler is all that the other rows do.
-  const isCompanion = (handler: Handler) => {
-    const code = codeOf(engine, handler);
-    const sharing = others.filter((codes) => codes.has(code));
-    const isRarer = (other: string) => (counts.get(other) ?? 0) < sharing.length;
-    const differs = (codes: Set<string>) => [...codes].some((other) => isRarer(other) || !ours.has(other));
-    return 2 * sharing.filter(differs).length > sharing.length;
+  for (const codes of theirs) for (const code of codes) counts.set(code, (counts.get(code) ?? 0) + 1);
+  // A sound is on buttons that do different things, while a row's handler is all that the other rows do.
+  const isCompanion = (code: string) => {
+    const sharing = theirs.filter((codes) => codes.has(code));
+    const isDifferent = (other: string) => !ours.has(other) || (counts.get(other) ?? 0) < sharing.length;
+    return 2 * sharing.filter((codes) => [...codes].some(isDifferent)).length > sharing.length;
   };
-  const ours = new Set(all.map((handler) => codeOf(engine, handler)));
-  const distinct = all.filter((handler) => !isCompanion(handler));
+  const distinct = all.filter((handler) => !isCompanion(codeOf(engine, handler)));
   const own = distinct.length > 0 ? distinct : all;
-  if (own.every(({ type }) => RAW_EVENT.test(type))) return own;
-  return own.filter((handler) => !RAW_EVENT.test(handler.type) || (others.length > 0 && !isShared(handler)));
+  if (own.every(isRaw)) return own;
+  // Beside a click's handler, a finger's is the button's own only if other buttons are seen to do without it.
+  const hasPeers = others.some((handlers) => !handlers.every(isRaw));
+  return own.filter((handler) => !isRaw(handler) || (hasPeers && !counts.has(codeOf(engine, handler))));
 }

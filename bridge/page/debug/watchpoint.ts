@@ -2,7 +2,7 @@
 import type { Class, Engine, Fn, Undo } from '../core/engine';
 import { attempt, Failure } from '../core/failure';
 import { onNewField, undoAll } from '../core/plant';
-import { follow, type MemberPlace, type Place, read, type Step } from '../core/resolve';
+import { follow, memberOf, type MemberPlace, type Place, read, type Step } from '../core/resolve';
 import type { Callee, Intent } from './callees';
 import { isCollection } from './contents';
 import { Followed, keyOf, linksOf, suffixOf } from './followed';
@@ -91,15 +91,10 @@ export class ChangeIntent implements Intent {
       if (isInstance && engine.lifeOf(instance) !== 'destroyed') this.watch(engine, instance, rest);
     };
     for (const instance of joined ? [joined] : sceneObjects(engine)) watch(instance);
-    try {
-      this.checkBound((start) => {
-        const place = follow(start, rest, () => name);
-        if (place.key === undefined) throw new Failure('bad-selector', `name a member of ${name}`);
-        return { ...place, key: place.key };
-      });
-    } finally {
-      if (this.instances?.type !== type) this.awaitInstances(engine, type, rest, watch);
-    }
+    const problem = attempt(() => this.checkBound((start) => memberOf(follow(start, rest, () => name))));
+    const isRefused = problem instanceof Failure && problem.reason !== 'not-found';
+    if (this.instances?.type !== type && !isRefused) this.awaitInstances(engine, type, rest, watch);
+    if (problem) throw problem;
     return name + suffixOf(rest);
   }
 
