@@ -239,7 +239,7 @@ func stopsInAButtonsOwnHandler(t *testing.T, g *game, _ Tab) {
 		button('Quit', ['click', quit]); game.button('Backdrop', [['down', () => {}]]); game.addButtons = () => { button('Hold', ['down', hold]); button('Mute'); button('First', ['click', buy], ['click', tutor]);
 		for (const name of ['Row1', 'Row2', 'Row3']) button(name, ['click', buy]) } } 0`)
 	g.set(debugger.KindPress, "Canvas/Shelf/Quit")
-	Equal(t, "a lone button stops for its click", g.press("Canvas/Shelf/Quit").Frames[0].Fn, "sound")
+	Equal(t, "with no other button to go by", g.press("Canvas/Shelf/Quit").Frames[0].Fn, "quit")
 	g.reset()
 	g.run(`game.addButtons()`)
 	for _, each := range []struct {

@@ -12,6 +12,11 @@ export const pressHandlers = (engine: Engine, node: SceneNode): Handler[] =>
 /** Each button may have its own closure of the same code. */
 const codeOf = (engine: Engine, handler: Handler): string => `${handlerName(engine, handler)} ${handler.fn}`;
 
+const SOUND = /sound|audio|sfx|playEffect|playOneShot/i;
+
+/** Its parameters and one call make two brackets. */
+const onlyPlaysSound = (code: string): boolean => SOUND.test(code) && code.split('(').length <= 3;
+
 /** The handlers of each other button on show. A hidden one has often taken some off. */
 function otherButtons(engine: Engine, button: SceneNode): Handler[][] {
   const buttons: Handler[][] = [];
@@ -43,7 +48,9 @@ export function ownHandlers(engine: Engine, button: SceneNode): Handler[] {
   const distinct = all.filter((handler) => !isCompanion(codeOf(engine, handler)));
   const own = distinct.length > 0 ? distinct : all;
   if (own.every(isRaw)) return own;
+  const acting = own.filter((handler) => !onlyPlaysSound(codeOf(engine, handler)));
   // Beside a click's handler, a finger's is the button's own only if other buttons are seen to do without it.
   const hasPeers = others.some((handlers) => !handlers.every(isRaw));
-  return own.filter((handler) => !isRaw(handler) || (hasPeers && !counts.has(codeOf(engine, handler))));
+  const isOwn = (handler: Handler) => !isRaw(handler) || (hasPeers && !counts.has(codeOf(engine, handler)));
+  return (acting.every(isRaw) ? own : acting).filter(isOwn);
 }

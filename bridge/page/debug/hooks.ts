@@ -33,7 +33,7 @@ export function guardAgainstLocks(): Undo {
       return original.apply(self, args);
     });
   const isContents = (hooked: Slot[1]) => hooked === CONTENTS;
-  const isSame = (hooked: Slot[1], key: unknown) => hooked === key;
+  const isSame = (hooked: Slot[1], key: unknown) => hooked === key || (isContents(hooked) && /^\d+$/.test(String(key)));
   return undoAll([
     ...['freeze', 'seal', 'defineProperties'].map((name) => before(Object, name, () => true)),
     ...[Object, Reflect].flatMap((holder) => [

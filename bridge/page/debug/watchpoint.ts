@@ -2,7 +2,7 @@
 import type { Class, Engine, Fn, Undo } from '../core/engine';
 import { attempt, Failure } from '../core/failure';
 import { onNewField, undoAll } from '../core/plant';
-import { follow, memberOf, type MemberPlace, type Place, read, type Step } from '../core/resolve';
+import { follow, type MemberPlace, memberOf, type Place, read, type Step } from '../core/resolve';
 import type { Callee, Intent } from './callees';
 import { isCollection } from './contents';
 import { Followed, keyOf, linksOf, suffixOf } from './followed';
