@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mafredri/cdp/protocol/runtime"
+
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 	"github.com/copse-debug/copse-debug/selector"
@@ -23,7 +25,21 @@ type breakpointArgs struct {
 
 // searchInstances has a class-wide watchpoint look for the instances that wait in a pool, which is often a module's variable.
 func (b *binder) searchInstances(ctx context.Context, agent *bridge.Agent, id int) error {
-	_, err := searchInstancesCall.Read(ctx, agent, breakpointArgs{id})
+	group := b.game.NewGroup()
+	defer agent.Release(group)
+	functions, err := gameClosuresCall.Get(ctx, agent, group, breakpointArgs{id})
+	if err != nil || functions.ObjectID == nil {
+		return err
+	}
+	closures, err := agent.Closures(ctx, *functions.ObjectID)
+	if err != nil {
+		return err
+	}
+	var scopes []runtime.CallArgument
+	for _, closure := range closures {
+		scopes = append(scopes, closure.Scopes)
+	}
+	_, err = searchInstancesCall.Read(ctx, agent, breakpointArgs{id}, scopes...)
 	return err
 }
 

@@ -169,6 +169,7 @@ func watchesEveryLink(t *testing.T, g *game, _ Tab) {
 
 	g.set(change, "Block.hp")
 	g.changes(`game.pool[0].hp = 1`, `{"from":0,"to":1}`)
+	g.changes(`game.b.spare().hp = 2`, `{"from":0,"to":2}`)
 	g.reset()
 
 	g.set(change, "Block.shared.speed")

@@ -5,6 +5,8 @@ window.playBlocks = (engine) => {
   const next = () => ++lastValue;
   const show = (value) => JSON.stringify(value instanceof Map || value instanceof Set ? [...value] : value);
   const shared = { speed: 1 };
+  /** A pool that only the module's own code can reach. */
+  const spares = [];
   const game = { shared, pool: [], did: [], seen: [], isActing: false };
 
   game.Block = engine.define((block) => {
@@ -14,6 +16,7 @@ window.playBlocks = (engine) => {
   game.Block.prototype.hit = function (n) {
     this.lastHit = n;
   };
+  game.Block.prototype.spare = () => spares[0];
   const spawn = (parent, name = 'block') => {
     const block = engine.make(name);
     engine.move(block, parent);
@@ -23,6 +26,7 @@ window.playBlocks = (engine) => {
   game.start = (field, shelf) => {
     Object.assign(game, engine, { field, shelf, spawn });
     game.blocks = Array.from({ length: 8 }, () => spawn(field));
+    spares[0] ??= engine.make('block');
     game.pool.push(engine.make('block'), engine.make('block'));
   };
 

@@ -2,25 +2,20 @@
 import type { Class, Engine, Fn } from '../core/engine';
 import { unplanted } from '../core/plant';
 import { closuresOf } from '../core/references';
-import { eachFrom } from '../core/refs';
-import { isObject } from '../core/resolve';
+import { isObject, ownNames } from '../core/resolve';
 import { closureVariables } from '../core/scopes';
+import { sceneObjects } from './targets';
 
 const MAX_SEARCHED = 100_000;
 const MAX_CLOSURES = 100;
 
-export function sceneObjects(engine: Engine): object[] {
-  const objects: object[] = [];
-  const root = engine.root();
-  if (root) eachFrom(engine, root, (node) => objects.push(node, ...engine.components(node)));
-  return objects;
-}
-
-/** A method of the class and of each of the scene's classes, whose scopes hold their modules' variables. */
+/** The class's methods and one of each of the scene's classes, whose scopes hold their modules' variables. */
 export function gameClosures(engine: Engine, type: Class): Fn[] {
-  const prototypes = new Set([type.prototype, ...sceneObjects(engine).map(Object.getPrototypeOf)]);
+  const members = ownNames(type.prototype).map((key) => unplanted(type.prototype, key)?.value);
+  const prototypes = new Set(sceneObjects(engine).map((object) => Object.getPrototypeOf(object)));
   const games = [...prototypes].filter((prototype) => !engine.isEnginePrototype(prototype));
-  return games.flatMap((prototype) => closuresOf(prototype).slice(0, 1)).slice(0, MAX_CLOSURES);
+  const methods = members.filter((member) => typeof member === 'function').slice(0, MAX_CLOSURES / 4);
+  return [...methods, ...games.flatMap((prototype) => closuresOf(prototype).slice(0, 1))].slice(0, MAX_CLOSURES);
 }
 
 /** What an object holds of the game's. No getter runs. */

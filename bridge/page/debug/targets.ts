@@ -86,13 +86,17 @@ export function placeOnClass(engine: Engine, spec: Spec): MemberPlace | undefine
   return isMember(place) ? place : undefined;
 }
 
+export function sceneObjects(engine: Engine): object[] {
+  const objects: object[] = [];
+  const root = engine.root();
+  if (root) walk(engine, root, (node: SceneNode) => objects.push(node, ...engine.components(node)));
+  return objects;
+}
+
 /** The member on each instance in the scene, or on just the one that has joined it. */
 export function placesOnInstances(engine: Engine, spec: Spec, joined?: object): (MemberPlace | Failure)[] {
   const { type, name, rest } = classOf(engine, spec);
-  const instances: object[] = joined ? [joined] : [];
-  const root = engine.root();
-  if (!joined && root) walk(engine, root, (node: SceneNode) => instances.push(node, ...engine.components(node)));
-  return instances
+  return (joined ? [joined] : sceneObjects(engine))
     .filter((instance) => instance instanceof type)
     .map((instance) => attempt(() => follow(instance, rest, () => name)))
     .map((place) =>

@@ -2,13 +2,13 @@
 import type { Class, Engine, Fn, Undo } from '../core/engine';
 import { attempt, Failure } from '../core/failure';
 import { onNewField, undoAll } from '../core/plant';
-import { follow, type MemberPlace, memberOf, type Place, read, type Step } from '../core/resolve';
+import { follow, type MemberPlace, memberOf, type Place, prototypesOf, read, type Step } from '../core/resolve';
 import type { Callee, Intent } from './callees';
 import { isCollection } from './contents';
 import { Followed, keyOf, linksOf, suffixOf } from './followed';
 import { canObserve, guardAgainstLocks, Hooks, propertyOf } from './hooks';
-import { gameClosures, reachableInstances, sceneObjects } from './instances';
-import { classOf, isClassWide, placeOnClass, type Spec } from './targets';
+import { gameClosures, reachableInstances } from './instances';
+import { classOf, isClassWide, placeOnClass, type Spec, sceneObjects } from './targets';
 import { type Change, Watch } from './watch';
 import { WeakList } from './weak';
 
@@ -76,6 +76,8 @@ export class ChangeIntent implements Intent {
     const { owner } = links[0] ?? place;
     if (this.watches.has(owner)) return;
     checkWatchable(place);
+    // A module's variable has been given another object.
+    for (const start of this.starts) this.drop(start);
     this.watch(
       engine,
       owner,
@@ -103,11 +105,12 @@ export class ChangeIntent implements Intent {
     this.instances?.undo();
     const undos = [engine.onCreate(watch)];
     if (first && !propertyOf(type.prototype, keyOf(first))) {
+      const isPlain = ![...prototypesOf(type.prototype)].some((prototype) => engine.isEnginePrototype(prototype));
       const added = (instance: object) => {
         const known = this.watches.get(instance);
         if (known) this.check([known], false);
         // A component is not ready until the engine has copied its template's values into it.
-        else if (engine.nodeOf(instance) === instance) watch(instance);
+        else if (isPlain || engine.nodeOf(instance) === instance) watch(instance);
       };
       undos.push(onNewField(type.prototype, keyOf(first), added));
     }
