@@ -100,7 +100,7 @@ func (g *game) countLines(known truth, toolchain string) (own map[string]bool) {
 	t, lines, places := g.t, known.leading(), map[int]string{}
 	for _, place := range slices.Sorted(maps.Keys(lines)) {
 		set, err := g.Debugger.Set(g.ctx, debugger.Spec{Kind: line, Target: place, Options: debugger.Options{Log: "."}})
-		if err != nil && !(Minifies(toolchain) && strings.Contains(err.Error(), "has no code at or after")) {
+		if err != nil && (!Minifies(toolchain) || !strings.Contains(err.Error(), "has no code at or after")) {
 			t.Errorf("%s: %v", place, err)
 		}
 		places[set.ID] = place

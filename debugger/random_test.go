@@ -20,11 +20,11 @@ func randomProgram(seed uint64, functions int) string {
 	var names []string
 	for i := range functions {
 		names = append(names, fmt.Sprint("rule", i))
-		fmt.Fprintf(w, "function rule%d(a: number, b: number, s: State): number | void {\n", i)
+		_, _ = fmt.Fprintf(w, "function rule%d(a: number, b: number, s: State): number | void {\n", i)
 		w.block(1, []string{"a", "b", "s.hp"}, false)
 		w.WriteString("}\n\n")
 	}
-	fmt.Fprintf(w, `export function runRandom(s: State): number {
+	_, _ = fmt.Fprintf(w, `export function runRandom(s: State): number {
   for (const rule of [%s]) {
     for (let i = 0; i < 6; i++) {
       s.gold += rule(i, (i * 5) %% 4, s) || 0;
@@ -53,7 +53,7 @@ func (w *programWriter) test(variables []string) string {
 }
 
 func (w *programWriter) block(depth int, variables []string, inLoop bool) {
-	line := func(format string, args ...any) { fmt.Fprintf(w, strings.Repeat("  ", depth)+format+"\n", args...) }
+	line := func(format string, args ...any) { _, _ = fmt.Fprintf(w, strings.Repeat("  ", depth)+format+"\n", args...) }
 	statements := 1 + w.IntN(3)
 	if depth == 1 {
 		statements += 2

@@ -125,7 +125,7 @@ func (t stepper) next(ctx context.Context, p *pauseDetail, was *step, incidental
 	stack.Incidental = incidental
 	if len(stack.Frames) > 0 && stack.Frames[0].Function == s.From.Function {
 		_, startsLine := s.nextLine(p)
-		stack.OnLine = !startsLine && (len(p.merged) > 0 || stack.Frames[0].Returning != nil || s.isOnLine(ctx, p.calls(ctx)[0].At))
+		stack.OnLine = !startsLine && (len(p.merged) > 0 || stack.Frames[0].ReturnsNothing() || s.isOnLine(ctx, p.calls(ctx)[0].At))
 	}
 	var move stepping.Move
 	s.Plan, move = was.Next(stack)

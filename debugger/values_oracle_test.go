@@ -26,12 +26,12 @@ func scopedProgram(w *programWriter, functions int) string {
 	var names []string
 	for i := range functions {
 		names = append(names, fmt.Sprint("scoped", i))
-		fmt.Fprintf(w, "function scoped%d(s: State, t: number, %s): number {\n", i,
+		_, _ = fmt.Fprintf(w, "function scoped%d(s: State, t: number, %s): number {\n", i,
 			pick(w, "e: number = t + 1", "e = 7", "e: number = 2, ...rest: number[]", "e = 3, { hp: armour, luck = 4 }: any = s"))
 		w.scopedBlock(1, []string{"t", "e"}, []string{"t", "e"})
 		w.WriteString("  return t + e;\n}\n\n")
 	}
-	fmt.Fprintf(w, `export function runRandom(s: State): number {
+	_, _ = fmt.Fprintf(w, `export function runRandom(s: State): number {
   for (const scoped of [%s]) {
     scoped(s, 1);
     scoped(s, 2, 5);
@@ -43,7 +43,7 @@ func scopedProgram(w *programWriter, functions int) string {
 }
 
 func (w *programWriter) scopedBlock(depth int, variables, writable []string) {
-	line := func(format string, args ...any) { fmt.Fprintf(w, strings.Repeat("  ", depth)+format+"\n", args...) }
+	line := func(format string, args ...any) { _, _ = fmt.Fprintf(w, strings.Repeat("  ", depth)+format+"\n", args...) }
 	// What the block will declare shadows the outer variable from its first line on.
 	var fresh []string
 	for _, name := range []string{"n", "r", "i", "o", "a", "cost", "level"} {

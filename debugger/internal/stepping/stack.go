@@ -31,6 +31,9 @@ func (f Frame) IsGames() bool { return !f.Engine && !f.Generated }
 // MayAwait reports whether the call can leave the stack and come back.
 func (f Frame) MayAwait() bool { return f.Async || f.Machine }
 
+// ReturnsNothing reports whether the call is about to return, with no value to show.
+func (f Frame) ReturnsNothing() bool { return f.Returning != nil && !hasValue(f.Returning) }
+
 func (f Frame) isOf(other Frame) bool {
 	return f.Function != Function{} && f.Function == other.Function
 }

@@ -120,7 +120,7 @@ func (s *Plan) choose(p Pause) Move {
 		return Stop // the last chance to see what it returns
 	case isHome && (s.Kind == Out || top.Generated || p.OnLine || isReturning && top.Machine):
 		return s.advance(p)
-	case s.stopsIn(top) && isReturning && !isHome && !hasValue(top.Returning) && !hasValue(s.Returned):
+	case s.stopsIn(top) && top.ReturnsNothing() && !isHome && !hasValue(s.Returned):
 		return s.leaveFunction(p) // a closing brace with nothing to show
 	case s.stopsIn(top):
 		return Stop
