@@ -10,7 +10,8 @@ function fit(query: string, name: string): number {
   for (const letter of query) {
     const next = lower.indexOf(letter, at + 1);
     if (next < 0) return 0;
-    score += next === at + 1 || name[next] !== lower[next] ? 3 : 0;
+    const startsWord = name[next - 1] === '_' || (name[next] !== lower[next] && name[next - 1] === lower[next - 1]);
+    score += next === at + 1 || startsWord ? 3 : 0;
     at = next;
   }
   return score + 1 / (1 + name.length);
