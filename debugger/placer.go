@@ -85,6 +85,12 @@ func (p *placer) change(ctx context.Context, edit func()) error {
 	}
 	defer p.lock.release()
 	edit()
+	// A page that comes back from the cache has its old scripts, where V8 would refuse a second breakpoint.
+	for at := range p.placed {
+		if at.document != nil && at.document.Life().Err() != nil {
+			p.displace(ctx, at)
+		}
+	}
 	// What is at a return goes last, when the anchors are in place.
 	returns, stuck := map[location]bool{}, map[location]bool{}
 	wanted := p.conditions()
