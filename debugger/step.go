@@ -226,17 +226,19 @@ func scriptPosition(at frames.Position) debugger.ScriptPosition {
 	return debugger.ScriptPosition{LineNumber: at.Line, ColumnNumber: at.Col}
 }
 
-// awaitLines arranges a pause at the start of each line of a merged statement.
+// awaitLines arranges a pause at the lines of a merged statement that V8 would pass.
 func (t stepper) awaitLines(ctx context.Context, merged frames.Merged, call frames.Call) {
 	var starts temporary
 	for _, stop := range merged {
-		for _, at := range stop.At {
+		for _, at := range stop.Calls {
 			if at != call.At {
 				starts.clauses = append(starts.clauses, clause{locationIn(call.Script, at), always})
 			}
 		}
 	}
-	_ = t.placer.setTemporary(ctx, stepKey{}, starts) // without them, V8's own steps remain
+	if len(starts.clauses) > 0 {
+		_ = t.placer.setTemporary(ctx, stepKey{}, starts) // without them, V8's own steps remain
+	}
 }
 
 // awaitMachine arranges a pause for when this very call of a compiled async function goes on.

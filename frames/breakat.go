@@ -23,6 +23,9 @@ type LineStop struct {
 	Guard string
 	Fit   syntax.Fit
 
+	// Calls are those of At that are calls, which V8's own step passes.
+	Calls []Position
+
 	entry syntax.Point
 }
 
@@ -218,7 +221,11 @@ func (s Source) stopIn(ctx context.Context, file *syntax.File, flow *syntax.Flow
 	}
 	stop := LineStop{Guard: catch.Guard, Fit: catch.Fit, entry: entry}
 	for _, offset := range catch.Offsets {
-		stop.At = append(stop.At, s.Script.PositionOf(file, offset))
+		at := s.Script.PositionOf(file, offset)
+		stop.At = append(stop.At, at)
+		if slices.Contains(breaks, syntax.Break{Offset: offset, IsCall: true}) {
+			stop.Calls = append(stop.Calls, at)
+		}
 	}
 	stop.Origin = s.Script.Locate(ctx, stop.At[0])
 	if catch.Fit != syntax.Shared && (stop.Line != line || stop.Source != s.Index) {
