@@ -80,7 +80,7 @@ func TestRealPigtail(t *testing.T) {
 	ctx, s := realGame(t, "pigtail", 1280, 800)
 	Equal(t, "reachable", Must(s.Reachable(ctx, "Canvas/Button"))(t).Reachable, bridge.Yes)
 	Equal(t, "the stop", stopOn(t, s, debugger.KindCall, "Canvas/Button:Start.toChoice", "Canvas/Button"), "Start.toChoice assets/Scripts/start.ts:39")
-	Equal(t, "a step", Must(s.Debugger.Step(ctx, debugger.StepOver, false))(t).Frames[0].Line, 40)
+	Equal(t, "a step passes the closing brace", Must(s.Debugger.Step(ctx, debugger.StepOver, false))(t) == nil, true)
 	Must(s.Debugger.Clear(ctx))(t)
 	Must(s.Reload(ctx))(t)
 	Must(s.Press(ctx, "Canvas/Button", copse.PressOptions{}))(t)

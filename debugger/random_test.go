@@ -53,7 +53,9 @@ func (w *programWriter) test(variables []string) string {
 }
 
 func (w *programWriter) block(depth int, variables []string, inLoop bool) {
-	line := func(format string, args ...any) { _, _ = fmt.Fprintf(w, strings.Repeat("  ", depth)+format+"\n", args...) }
+	line := func(format string, args ...any) {
+		_, _ = fmt.Fprintf(w, strings.Repeat("  ", depth)+format+"\n", args...)
+	}
 	statements := 1 + w.IntN(3)
 	if depth == 1 {
 		statements += 2

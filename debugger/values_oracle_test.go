@@ -43,7 +43,9 @@ func scopedProgram(w *programWriter, functions int) string {
 }
 
 func (w *programWriter) scopedBlock(depth int, variables, writable []string) {
-	line := func(format string, args ...any) { _, _ = fmt.Fprintf(w, strings.Repeat("  ", depth)+format+"\n", args...) }
+	line := func(format string, args ...any) {
+		_, _ = fmt.Fprintf(w, strings.Repeat("  ", depth)+format+"\n", args...)
+	}
 	// What the block will declare shadows the outer variable from its first line on.
 	var fresh []string
 	for _, name := range []string{"n", "r", "i", "o", "a", "cost", "level"} {
