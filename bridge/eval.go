@@ -94,7 +94,7 @@ func (g *Game) Eval(ctx context.Context, expression string) (Value, error) {
 	}
 	unlisten()
 	if e.started.Load() && !fault.Is(err, fault.Threw) {
-		err = cdpclient.ExplainLimit(ctx, err)
+		err = cdpclient.ExplainLimit(err)
 	}
 	return Value{}, err
 }

@@ -25,9 +25,9 @@ func TimeLimit(ctx context.Context) runtime.TimeDelta {
 	return runtime.TimeDelta(limit.Milliseconds())
 }
 
-// ExplainLimit words the error of an evaluation whose time ran out.
-func ExplainLimit(ctx context.Context, err error) error {
-	if fault.Is(err, fault.Timeout) || ctx.Err() == nil && strings.Contains(err.Error(), "Execution was terminated") {
+// ExplainLimit words the error of an evaluation whose time ran out, by our clock or by V8's.
+func ExplainLimit(err error) error {
+	if fault.Is(err, fault.Timeout) || strings.Contains(err.Error(), "Execution was terminated") {
 		return fault.New(fault.Timeout, "the expression did not finish in time, and was ended; allow more with --timeout")
 	}
 	return err

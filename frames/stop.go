@@ -307,7 +307,7 @@ func (c Call) Run(ctx context.Context, code string) (runtime.RemoteObject, error
 	args := debugger.NewEvaluateOnCallFrameArgs(c.CallFrameID, code).SetObjectGroup(pauseGroup).SetSilent(true).SetTimeout(cdpclient.TimeLimit(ctx))
 	reply, err := c.Script.Context.Session.Debugger.EvaluateOnCallFrame(ctx, args)
 	if err != nil {
-		return runtime.RemoteObject{}, cdpclient.ExplainLimit(ctx, cdpclient.Explain(ctx, err))
+		return runtime.RemoteObject{}, cdpclient.ExplainLimit(cdpclient.Explain(ctx, err))
 	}
 	return reply.Result, cdpclient.Thrown(reply.ExceptionDetails)
 }

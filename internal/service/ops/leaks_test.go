@@ -14,13 +14,13 @@ import (
 	"github.com/copse-debug/copse-debug/script"
 )
 
-// Every secret here has Qx in each of its parts, which no encoding but base64 changes.
-const typedPassword = `Qx "&Qx 马 Qx+%2F and a long Qx tail`
+// Every secret here has Q_x in each of its parts. No encoding but base64 changes that, and no random boundary of a form holds it.
+const typedPassword = `Q_x "&Q_x 马 Q_x+%2F and a long Q_x tail`
 
 func hides(t *testing.T, what string, output json.RawMessage, shown ...string) {
 	t.Helper()
 	text := string(output)
-	if at := strings.Index(text, "Qx"); at >= 0 {
+	if at := strings.Index(text, "Q_x"); at >= 0 {
 		t.Errorf("%s leaks: …%s", what, text[max(at-100, 0):min(at+60, len(text))])
 	}
 	for _, part := range shown {
@@ -52,7 +52,7 @@ const Login = kit.register('Login', class extends kit.Component {
 	typed(text) { seen.push(text); console.log('typed', text); }
 	send(message) {
 		seen.push(message);
-		return {ticket: 'Qx-ticket'};
+		return {ticket: 'Q_x-ticket'};
 	}
 });
 kit.scene('Login', (canvas) => {
@@ -84,11 +84,11 @@ func TestTracesLogsAndErrorsShowNoCredential(t *testing.T) {
 		a: (() => {
 			const word = document.querySelector('[aria-label=Word]').value, login = cc.find('Canvas/Token').getComponent('Login');
 			login.send({data: word, id: JSON.stringify({word}), type: encodeURIComponent(encodeURIComponent(word))});
-			login.send({user: 'ann', password: 'Qx1, Qx2', tokens: 5});
-			console.log({token: 'Qx1}, a: Qx2', tokens: 5});
+			login.send({user: 'ann', password: 'Q_x1, Q_x2', tokens: 5});
+			console.log({token: 'Q_x1}, a: Q_x2', tokens: 5});
 			console.log({long: 'x'.repeat(40) + word + 'x'.repeat(70)});
-			console.log('reply', JSON.stringify({body: JSON.stringify({access_token: 'Qx3'})}), 'from https://ann:Qx4@game.test/#id_token=Qx5');
-			Object.getPrototypeOf(login).typed.call(login, 'token=Qx6');
+			console.log('reply', JSON.stringify({body: JSON.stringify({access_token: 'Q_x3'})}), 'from https://ann:Q_x4@game.test/#id_token=Q_x5');
+			Object.getPrototypeOf(login).typed.call(login, 'token=Q_x6');
 			console.log('done');
 		})()}`})
 	hides(t, "traces", typeLines(t, host, "traces"), `"data":"***"`, `"user":"ann"`, `"tokens":5`, "token=*** gold=5")
@@ -99,12 +99,12 @@ func TestTracesLogsAndErrorsShowNoCredential(t *testing.T) {
 			break
 		}
 	}
-	hides(t, "a throw", typeLines(t, host, `eval throw new Error("no reply from /api?next=%2F%3Ftoken%3DQx7")`), `"reason":"threw"`, "token%3D***")
+	hides(t, "a throw", typeLines(t, host, `eval throw new Error("no reply from /api?next=%2F%3Ftoken%3DQ_x7")`), `"reason":"threw"`, "token%3D***")
 
 	hides(t, "a snapshot", typeLines(t, host, "snapshot"), `{"ref":"Canvas/Token","label":"tokens: 5"}`)
 	hides(t, "get", typeLines(t, host, "get Canvas/Token:Login.session"), `{"token":"on purpose"}`)
 	source := typeLines(t, host, "source assets/game/index.js --grep ticket")
-	Equal(t, "a line of source is whole", strings.Contains(string(source), `{ticket: 'Qx-ticket'}`), true)
+	Equal(t, "a line of source is whole", strings.Contains(string(source), `{ticket: 'Q_x-ticket'}`), true)
 }
 
 // nestedRequests sends seeded random nests of the browser's own encoders, each with one credential at the bottom.
@@ -117,11 +117,11 @@ const nestedRequests = `(async () => {
 		(fields) => '/next?' + Object.entries(fields).map((field) => field.map(encodeURIComponent).join('=')).join('&'),
 	];
 	for (let i = 0; i < 120; i++) {
-		const secret = 'Qx' + [0, 0, 0].map(() => oneOf([...' &=+%#?"\'\\/,}马']) + 'Qx').join('');
+		const secret = 'Q_x' + [0, 0, 0].map(() => oneOf([...' &=+%#?"\'\\/,}马']) + 'Q_x').join('');
 		let body = oneOf(encoders)({a: 'kept' + i + 'x', [oneOf(['password', 'user[password]', 'token', 'apiKey'])]: secret});
 		for (let depth = i % 4; depth > 0; depth--) body = oneOf(encoders)({[oneOf(['next', 'data'])]: await new Response(body).text()});
 		const query = new URLSearchParams({next: await new Response(body).text()});
-		await fetch('/api?' + query, {method: 'POST', body, headers: {'X-Session': 'Qx', 'X-State': query}});
+		await fetch('/api?' + query, {method: 'POST', body, headers: {'X-Session': 'Q_x', 'X-State': query}});
 	}
 })()`
 
@@ -150,7 +150,7 @@ func TestARecordingTakesAPasswordFromTheEnvironment(t *testing.T) {
 		invoke(t, host, "set", ops.Args{"sel": "Canvas/First:EditBox.string", "value": "ann"})
 		hides(t, "set", invoke(t, host, "set", ops.Args{"sel": "Canvas/Second:EditBox.string", "value": typedPassword}))
 		typeLines(t, host, "get Canvas/Second:EditBox.string", "set Canvas/Second:EditBox.string 90210",
-			`call Canvas/Token:Login.send '{"user":"ann","authToken":"Qx-auth","tokens":5}'`)
+			`call Canvas/Token:Login.send '{"user":"ann","authToken":"Q_x-auth","tokens":5}'`)
 		hides(t, "logs", typeLines(t, host, "logs"), "typed ann", "typed ***")
 		dump := typeLines(t, host, "dump_script")
 		hides(t, "the dump", dump, `"value":"ann"`, `"value":"${COPSE_PASSWORD}"`, `"${COPSE_PASSWORD_2:number}"`, `"authToken":"${COPSE_AUTH_TOKEN}"`)
@@ -160,7 +160,7 @@ func TestARecordingTakesAPasswordFromTheEnvironment(t *testing.T) {
 		Refused(t, ops.FailureOf(replay(t, again, dump)), fault.Failed, "COPSE_PASSWORD is not set")
 		t.Setenv("COPSE_PASSWORD", typedPassword)
 		t.Setenv("COPSE_PASSWORD_2", "soon")
-		t.Setenv("COPSE_AUTH_TOKEN", "Qx-auth")
+		t.Setenv("COPSE_AUTH_TOKEN", "Q_x-auth")
 		Refused(t, ops.FailureOf(replay(t, again, dump)), fault.Failed, "COPSE_PASSWORD_2 must hold a number")
 		t.Setenv("COPSE_PASSWORD_2", "90210")
 		Eval(t, again.Session(), "seen.length = 0")
@@ -196,11 +196,11 @@ func TestARecordingTakesATokenInAnAddressFromTheEnvironment(t *testing.T) {
 		return true
 	})
 	host := hostAt(t, site.URL+"/")
-	typeLines(t, host, "browser_navigate "+site.URL+"/?level=2&token=Qx%2B1&next=%2F%3Fsig%3DQx2", "browser_act fill Qx-old --name Old", "browser_act fill Qx-new --name New")
+	typeLines(t, host, "browser_navigate "+site.URL+"/?level=2&token=Q_x%2B1&next=%2F%3Fsig%3DQ_x2", "browser_act fill Q_x-old --name Old", "browser_act fill Q_x-new --name New")
 	dump := typeLines(t, host, "dump_script")
 	hides(t, "the dump", dump, "/?level=2&token=${COPSE_TOKEN}&next=%2F%3Fsig%3D${COPSE_SIG}", `"textEnv":"COPSE_PASSWORD"`, `"textEnv":"COPSE_PASSWORD_2"`)
 
-	for name, value := range map[string]string{"COPSE_TOKEN": "Qx%2B1", "COPSE_SIG": "Qx2", "COPSE_PASSWORD": "Qx-old", "COPSE_PASSWORD_2": "Qx-new"} {
+	for name, value := range map[string]string{"COPSE_TOKEN": "Q_x%2B1", "COPSE_SIG": "Q_x2", "COPSE_PASSWORD": "Q_x-old", "COPSE_PASSWORD_2": "Q_x-new"} {
 		t.Setenv(name, value)
 	}
 	hides(t, "the replay", replay(t, hostAt(t, site.OtherOrigin()+"/"), dump), `"pass":true`)
