@@ -147,10 +147,13 @@ const leaveTimeout = 500 * time.Millisecond
 // It closes the browser only if Connect launched it.
 func (s *Session) Close() {
 	s.closing.Do(func() {
-		if s.Game.IsLeased() && (s.shared.Load() || !s.Browser.Launched()) {
-			ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
-			defer cancel()
-			s.Game.Leave(ctx)
+		if s.shared.Load() || !s.Browser.Launched() {
+			if s.Game.IsLeased() {
+				ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
+				defer cancel()
+				s.Game.Leave(ctx)
+			}
+			s.Debugger.Leave(leaveTimeout)
 		}
 		s.Tab.Detach()
 		if !s.shared.Load() {

@@ -32,8 +32,13 @@ func (b *Browser) Attach(ctx context.Context, id string) (*Tab, error) {
 	}
 	tab.usable, tab.block = context.WithCancelCause(tab.life)
 	tab.askTopFrameID()
-	if err := tab.join(ctx, tab.Session); err != nil {
+	whole, release := tab.UntilCrash(ctx)
+	defer release()
+	if err := tab.join(whole, tab.Session); err != nil {
 		tab.Detach()
+		if fault.Is(err, fault.Crashed) {
+			err = fault.New(fault.Crashed, "the tab has crashed; reload it in the browser, and connect again")
+		}
 		return nil, err
 	}
 	tab.AwaitFrames(framesDue)
@@ -53,6 +58,7 @@ func (t *Tab) AwaitFrames(ctx context.Context) { t.awaitZero(ctx, &t.joining) }
 // join lists a session only once it has answered, so that nothing else waits for a frozen one.
 func (t *Tab) join(ctx context.Context, s *Session) error {
 	s.events.Add(t.handle)
+	s.Post("Inspector.enable", nil) // it tells of a crash from before we came
 	s.Post("Page.enable", nil)
 	s.Post("Target.setAutoAttach", autoAttach(false))
 	errs := []error{s.Call(ctx, "Runtime.enable", nil, nil)}

@@ -83,7 +83,8 @@ func (o LaunchOptions) switches() []string {
 		"--no-first-run", "--no-default-browser-check", "--disable-background-networking",
 		"--disable-component-update", "--disable-sync", "--disable-breakpad", "--disable-quic",
 		"--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding", "--disable-background-timer-throttling",
-		"--disable-features=Translate,MediaRouter,OptimizationHints",
+		// Each window would start a renderer for its address bar's pop-ups, even headless.
+		"--disable-features=Translate,MediaRouter,OptimizationHints,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 		"--password-store=basic", "--use-mock-keychain", "--autoplay-policy=no-user-gesture-required",
 		"--enable-unsafe-swiftshader",
 	}

@@ -55,7 +55,8 @@ func (p lonePage) answered(t *testing.T, what, want string) {
 	case got := <-p.answers:
 		Equal(t, what, got, want)
 	case <-Context(t).Done():
-		t.Fatalf("%s never settled", what)
+		_, err := SharedChrome(t).Attach(Context(t), p.id)
+		t.Fatalf("%s never settled; %d questions were not fetched, and attaching gives: %v", what, len(p.questions), err)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mafredri/cdp/protocol/debugger"
 	"github.com/mafredri/cdp/protocol/page"
@@ -136,11 +137,7 @@ func (d *Debugger) Suspend(ctx context.Context) (restore func(), err error) {
 	if !d.preparesSessions {
 		return d.enabling.release, nil
 	}
-	d.enabled.Store(false)
-	err = cdpclient.Each(d.tab.Sessions(), func(s *cdpclient.Session) error {
-		defer d.runner.forget(s)
-		return s.Call(ctx, "Debugger.disable", nil, nil)
-	})
+	err = d.disable(ctx)
 	return func() {
 		d.enabling.release()
 		ctx, cancel := context.WithTimeout(d.tab.Life(), backgroundTimeout)
@@ -149,6 +146,32 @@ func (d *Debugger) Suspend(ctx context.Context) (restore func(), err error) {
 			d.binder.awaitRest(ctx)
 		}
 	}, err
+}
+
+func (d *Debugger) disable(ctx context.Context) error {
+	d.enabled.Store(false)
+	return cdpclient.Each(d.tab.Sessions(), func(s *cdpclient.Session) error {
+		defer d.runner.forget(s)
+		return s.Call(ctx, "Debugger.disable", nil, nil)
+	})
+}
+
+// Leave goes before a detach, and waits for the page twice at most. Chrome would otherwise switch the debugger
+// off in the middle of the game's code, which crashes the tab just after a breakpoint at a return (anchors.go).
+func (d *Debugger) Leave(wait time.Duration) {
+	if !d.enabled.Load() {
+		return
+	}
+	page, release := d.tab.Guard(d.tab.Life())
+	defer release()
+	ctx, cancel := context.WithTimeout(page, wait)
+	defer cancel()
+	// A page that is busy for longer still takes out breakpoints.
+	if d.disable(ctx) != nil && d.table.remove(anyBreakpoint) > 0 {
+		ctx, cancel := context.WithTimeout(page, wait)
+		defer cancel()
+		_ = d.binder.placer.reconcile(ctx) // there is nothing else to try
+	}
 }
 
 const (

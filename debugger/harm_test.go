@@ -116,6 +116,32 @@ func TestClearingATraceOfABusyMethodDoesNotCrashTheTab(t *testing.T) {
 	g.runsFrames(2)
 }
 
+func TestLeavingDuringATraceOfABusyMethodDoesNotCrashTheTab(t *testing.T) {
+	for name, load := range map[string]struct {
+		calls, leaves int
+	}{"short tasks": {20, 25}, "one long task": {1e9, 1}} {
+		t.Run(name, func(t *testing.T) {
+			ctx, tab := Context(t), SharedChrome(t).Open(t, StandIn.Serve(t, Load(t, "Shop.ts").Files(t, "plain")).URL+"/")
+			Ready(t, tab.Connect(t)).Close()
+			for range load.leaves {
+				s, traced := tab.Connect(t), make(chan struct{})
+				first := sync.OnceFunc(func() { close(traced) })
+				s.On(func(event copse.Event) {
+					if event.Type == "trace" {
+						first()
+					}
+				})
+				Must(s.Debugger.Set(ctx, debugger.Spec{Kind: debugger.KindTrace, Target: "Shop.onSale"}))(t)
+				Eval(t, s, fmt.Sprintf(`void (window.busy ??= setInterval((shop) => { for (let i = 0; i < %d; i++) shop.onSale() }, 0, %s))`, load.calls, shopCode))
+				<-traced
+				s.Close()
+			}
+			Equal(t, "ending the loop", tab.Call(ctx, "Runtime.terminateExecution", nil, nil), nil)
+			Equal(t, "what is wrong with the tab", tab.Blocked(), nil)
+		})
+	}
+}
+
 // spoiling is a browser's address at which one of a client's commands gets a parameter that V8 refuses, while spoils is set.
 func spoiling(t *testing.T, chrome *Chrome, method string, spoils *atomic.Bool) string {
 	version := Must(http.DefaultClient.Do(Must(http.NewRequestWithContext(t.Context(), http.MethodGet, chrome.URL+"/json/version", nil))(t)))(t) //nolint:bodyclose // it is closed below

@@ -5,7 +5,8 @@ const next = (target, type) => new Promise((done) => target.addEventListener(typ
 
 async function message(port) {
   port.start?.();
-  return (await next(port, 'message')).data;
+  const event = await Promise.race([next(port, 'message'), next(port, 'error')]);
+  return event.type === 'error' ? `it did not start: ${event.message}` : event.data;
 }
 
 const worker = (type) => message(new Worker(script('postMessage("ran")'), { type }));

@@ -179,7 +179,10 @@ func TestLosingTheGameEndsWhatWaitsForIt(t *testing.T) {
 		"in a call": func(f *faulty) func() error { return f.begin("call", method("hang")) },
 		"in a step": func(f *faulty) func() error {
 			f.stopIn("slow")
-			return f.begin("debug_step", ops.Args{"kind": "over"})
+			outcome := f.begin("debug_step", ops.Args{"kind": "over"})
+			// The step is to be waiting at its await. Chrome crashes a tab that loses its debugger just as that suspends.
+			Equal(f.t, "the page's answer", f.tab.Call(Context(f.t), "Runtime.evaluate", ops.Args{"expression": "new Promise((done) => setTimeout(done))", "awaitPromise": true}, nil), nil)
+			return outcome
 		},
 		"at a stop": func(f *faulty) func() error {
 			f.stopIn("wait")
@@ -211,6 +214,14 @@ func TestLosingTheGameEndsWhatWaitsForIt(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestConnectingToACrashedTabSaysSo(t *testing.T) {
+	f := openFaulty(t)
+	outcome := f.begin("call", method("hang"))
+	f.tab.Post("Page.crash", nil)
+	Refused(t, outcome(), fault.Crashed)
+	Refused(t, Err(copse.Connect(Context(t), f.tab.Options())), fault.Crashed, "reload it in the browser")
 }
 
 func TestANavigationMidCallIsReportedAndNotRetried(t *testing.T) {
