@@ -3,7 +3,6 @@ package copse
 import (
 	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"github.com/copse-debug/copse-debug/bridge"
@@ -24,7 +23,7 @@ type Broke struct {
 func (s *Session) Break(ctx context.Context, spec debugger.Spec, press string) (broke Broke, err error) {
 	if press != "" {
 		_, err = bridge.ParseNode(press)
-		if err := cmp.Or(err, s.RequireRunning("--press")); err != nil {
+		if err := cmp.Or(err, s.Debugger.RequireRunning("--press")); err != nil {
 			return broke, err
 		}
 	}
@@ -101,7 +100,7 @@ func (s *Session) awaitBinding(ctx context.Context, id int, booting, mustBind bo
 			if b.Pending == nil || !debugger.CanWait(b.Pending) || !mustBind {
 				return true
 			}
-			if text := PendingText(b); text != told {
+			if text := b.PendingText(); text != told {
 				told = text
 				s.notice(text)
 			}
@@ -120,15 +119,6 @@ func (s *Session) awaitBinding(ctx context.Context, id int, booting, mustBind bo
 			return b.Pending
 		}
 	}
-}
-
-// PendingText says why a breakpoint is pending, with the nearest names.
-func PendingText(b debugger.Breakpoint) string {
-	text := "pending: " + b.Pending.Message
-	if len(b.Pending.Suggestions) > 0 {
-		text += " (nearest: " + strings.Join(b.Pending.Suggestions, ", ") + ")"
-	}
-	return text
 }
 
 // WaitPause returns the present pause, or waits for one. Only a pause whose Seq is above after counts.

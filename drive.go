@@ -83,14 +83,6 @@ func (s *Session) act(ctx context.Context, run func(context.Context) (bridge.Eff
 
 func isUncaught(entry cdpclient.ConsoleEntry) bool { return entry.Level == cdpclient.LevelUncaught }
 
-// RequireRunning refuses an operation that needs the game's frames and events.
-func (s *Session) RequireRunning(operation string) error {
-	if pause := s.Debugger.Current(); pause != nil {
-		return fault.New(fault.Paused, "the game is stopped, and %s needs it running; use debug_step resume first", operation)
-	}
-	return nil
-}
-
 // PressOptions change how a button is pressed.
 type PressOptions struct {
 	bridge.PressOptions
@@ -100,7 +92,7 @@ type PressOptions struct {
 
 // Press presses a button and reports what changed. A handler that throws is a "threw" error, beside the outcome.
 func (s *Session) Press(ctx context.Context, ref string, options PressOptions) (Outcome, error) {
-	if err := s.RequireRunning("press"); err != nil {
+	if err := s.Debugger.RequireRunning("press"); err != nil {
 		return Outcome{}, err
 	}
 	var calls []debugger.Ran

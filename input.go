@@ -9,7 +9,7 @@ import (
 )
 
 func (s *Session) input(ctx context.Context, operation string, send func(context.Context) (bridge.Effect, error)) (Outcome, error) {
-	if err := s.RequireRunning(operation); err != nil {
+	if err := s.Debugger.RequireRunning(operation); err != nil {
 		return Outcome{}, err
 	}
 	return s.act(ctx, send)
@@ -34,7 +34,7 @@ func (s *Session) Drag(ctx context.Context, from, to string) (Outcome, error) {
 
 // WaitFor waits for a node or a value. It returns at once if the game stops first.
 func (s *Session) WaitFor(ctx context.Context, sel string, wanted bridge.Wanted) (Outcome, error) {
-	if err := s.RequireRunning("wait_for"); err != nil {
+	if err := s.Debugger.RequireRunning("wait_for"); err != nil {
 		return Outcome{}, err
 	}
 	value, pause, err := untilPause(ctx, s, abandon, func(ctx context.Context) (bridge.Value, error) { return s.Game.WaitFor(ctx, sel, wanted) })
@@ -49,7 +49,7 @@ type Watched struct {
 
 // Watch records how values change, until the game stops at the latest.
 func (s *Session) Watch(ctx context.Context, options bridge.WatchOptions) (Watched, error) {
-	if err := s.RequireRunning("watch"); err != nil {
+	if err := s.Debugger.RequireRunning("watch"); err != nil {
 		return Watched{}, err
 	}
 	watching, cancel := context.WithCancel(ctx)

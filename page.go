@@ -21,7 +21,7 @@ type Acted struct {
 
 // Act clicks, fills, hovers over, selects in or presses a key on an element of the page. It returns at once if that hits a breakpoint.
 func (s *Session) Act(ctx context.Context, target Element, action, text string) (Acted, error) {
-	if err := s.RequireRunning("browser_act"); err != nil {
+	if err := s.Debugger.RequireRunning("browser_act"); err != nil {
 		return Acted{}, err
 	}
 	// An element may take its time to appear, and must not be clicked long after a stop has answered for the command.

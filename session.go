@@ -6,8 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/debugger"
@@ -38,7 +36,7 @@ type sessionState struct {
 	// shared is set where closing this session must leave the browser to another.
 	shared   atomic.Bool
 	unopened atomic.Pointer[string]
-	opening  *semaphore.Weighted
+	opening  notify.Lock
 	events   notify.Listeners[Event]
 	closing  sync.Once
 	network  *cdpclient.Network
@@ -57,7 +55,7 @@ type Event struct {
 }
 
 func newSession(c *connection, tab *cdpclient.Tab) *Session {
-	state := &sessionState{connection: c, opening: semaphore.NewWeighted(1), network: tab.RecordNetwork()}
+	state := &sessionState{connection: c, opening: notify.NewLock(), network: tab.RecordNetwork()}
 	s := &Session{Game: bridge.New(tab, c.options.Engine), Tab: tab, Browser: c.browser, sessionState: state}
 	s.Debugger = debugger.New(s.Game)
 	s.Game.Modules = s.Debugger.Modules()
@@ -82,10 +80,10 @@ func (s *Session) On(listen func(Event)) (remove func()) { return s.events.Add(l
 
 // Start opens the game's page, if Options.Deferred has kept it from opening so far.
 func (s *Session) Start(ctx context.Context) error {
-	if s.opening.Acquire(ctx, 1) != nil {
-		return fault.From(context.Cause(ctx))
+	if err := s.opening.Acquire(ctx); err != nil {
+		return fault.From(err)
 	}
-	defer s.opening.Release(1)
+	defer s.opening.Release()
 	address := s.unopened.Swap(nil)
 	if address == nil || *address == "about:blank" {
 		return nil

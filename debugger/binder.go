@@ -36,7 +36,7 @@ type binder struct {
 	names   names
 
 	// lock orders the exchanges with the page, and guards settings.
-	lock     lock
+	lock     notify.Lock
 	settings map[*cdpclient.Session]*settings
 
 	mu sync.Mutex
@@ -60,12 +60,12 @@ func newBinder(game *bridge.Game, scripts *frames.Scripts, table *table, runner 
 	code := conditionWriter{debugObject(game)}
 	b := &binder{
 		game: game, scripts: scripts, table: table, runner: runner, code: code,
-		lock: newLock(), settings: map[*cdpclient.Session]*settings{}, due: map[*cdpclient.Context]bool{},
+		lock: notify.NewLock(), settings: map[*cdpclient.Session]*settings{}, due: map[*cdpclient.Context]bool{},
 	}
 	b.modules = newModules(game, scripts)
 	b.placer = &placer{
 		table: table, scripts: scripts, tab: game.Tab, code: code, resolved: b.announce, leftOver: b.noteLeftovers,
-		lock: newLock(), placed: map[location]placement{}, temporaries: map[any]temporary{},
+		lock: notify.NewLock(), placed: map[location]placement{}, temporaries: map[any]temporary{},
 	}
 	return b
 }
@@ -77,10 +77,10 @@ func (b *binder) announce() {
 }
 
 func (b *binder) locked(ctx context.Context, work func() error) error {
-	if err := b.lock.acquire(ctx); err != nil {
+	if err := b.lock.Acquire(ctx); err != nil {
 		return err
 	}
-	defer b.lock.release()
+	defer b.lock.Release()
 	return work()
 }
 

@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/mafredri/cdp/protocol/runtime"
 
@@ -126,4 +127,13 @@ func (d *Debugger) SetOnListeners(ctx context.Context, spec Spec, document *cdpc
 		d.binder.drop(func(b *breakpoint) bool { return b.ID == id })
 	}
 	return set, err
+}
+
+// PendingText says why a breakpoint is pending, with the nearest names.
+func (b Breakpoint) PendingText() string {
+	text := "pending: " + b.Pending.Message
+	if len(b.Pending.Suggestions) > 0 {
+		text += " (nearest: " + strings.Join(b.Pending.Suggestions, ", ") + ")"
+	}
+	return text
 }

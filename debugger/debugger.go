@@ -41,7 +41,7 @@ type Debugger struct {
 	tracer *tracer
 
 	// enabling guards preparesSessions, and is held while V8's debugger is switched on or is suspended.
-	enabling         lock
+	enabling         notify.Lock
 	preparesSessions bool
 	enabled          atomic.Bool
 	addsBinding      sync.Once
@@ -61,7 +61,7 @@ type Event struct {
 
 // New prepares a debugger for a game.
 func New(game *bridge.Game) *Debugger {
-	d := &Debugger{game: game, tab: game.Tab, table: &table{}, enabling: newLock(), joined: map[*cdpclient.Session]bool{}}
+	d := &Debugger{game: game, tab: game.Tab, table: &table{}, enabling: notify.NewLock(), joined: map[*cdpclient.Session]bool{}}
 	d.Scripts = frames.NewScripts(d.tab, func(script *frames.Script) { d.binder.remap(script) })
 	d.runner = newRunner(d.tab.Life(), d.Events.Emit)
 	d.binder = newBinder(game, d.Scripts, d.table, d.runner)
@@ -91,10 +91,10 @@ func (d *Debugger) Enable(ctx context.Context) (err error) {
 	if d.enabled.Load() {
 		return nil
 	}
-	if err := d.enabling.acquire(ctx); err != nil {
+	if err := d.enabling.Acquire(ctx); err != nil {
 		return err
 	}
-	defer d.enabling.release()
+	defer d.enabling.Release()
 	switch {
 	case d.enabled.Load():
 	case d.preparesSessions:
@@ -131,15 +131,15 @@ func (d *Debugger) IsEnabled() bool { return d.enabled.Load() }
 // Suspend lets the game run as if this connection had no debugger, for a process that is about to be
 // unable to answer. restore puts the breakpoints back. What happens in between is not seen.
 func (d *Debugger) Suspend(ctx context.Context) (restore func(), err error) {
-	if err := d.enabling.acquire(ctx); err != nil {
+	if err := d.enabling.Acquire(ctx); err != nil {
 		return func() {}, err
 	}
 	if !d.preparesSessions {
-		return d.enabling.release, nil
+		return d.enabling.Release, nil
 	}
 	err = d.disable(ctx)
 	return func() {
-		d.enabling.release()
+		d.enabling.Release()
 		ctx, cancel := context.WithTimeout(d.tab.Life(), backgroundTimeout)
 		defer cancel()
 		if d.Enable(ctx) == nil { // else the next operation tries again

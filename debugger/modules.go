@@ -13,6 +13,7 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 	"github.com/copse-debug/copse-debug/selector"
 )
 
@@ -21,7 +22,7 @@ type modules struct {
 	game    *bridge.Game
 	scripts *frames.Scripts
 	// searching is held during a search, since an agent has room for one.
-	searching lock
+	searching notify.Lock
 
 	mu       sync.Mutex
 	resolved map[nameKey]resolution
@@ -47,7 +48,7 @@ type resolution struct {
 }
 
 func newModules(game *bridge.Game, scripts *frames.Scripts) *modules {
-	return &modules{game: game, scripts: scripts, searching: newLock(), resolved: map[nameKey]resolution{}}
+	return &modules{game: game, scripts: scripts, searching: notify.NewLock(), resolved: map[nameKey]resolution{}}
 }
 
 func (m *modules) resolutionOf(key nameKey) (resolution, bool) {
@@ -117,10 +118,10 @@ func (m *modules) lookUp(ctx context.Context, document *cdpclient.Context, sel s
 
 // resolve hands a definition's value to the agent. Unless mayWait, it needs no task of the page's to run.
 func (m *modules) resolve(ctx context.Context, agent *bridge.Agent, sel selector.Selector, definition frames.Definition, mayWait bool) error {
-	if err := m.searching.acquire(ctx); err != nil {
+	if err := m.searching.Acquire(ctx); err != nil {
 		return err
 	}
-	defer m.searching.release()
+	defer m.searching.Release()
 	key := keyOf(agent.Context, sel)
 	if known, ok := m.resolutionOf(key); ok && known.source == definition.Source {
 		return known.readAgain(ctx, m.game, agent)

@@ -94,3 +94,11 @@ func Read[T any](ctx context.Context, d *Debugger, read func(context.Context, *f
 	}
 	return result, err
 }
+
+// RequireRunning refuses an operation that needs the game's frames and events.
+func (d *Debugger) RequireRunning(operation string) error {
+	if d.Current() != nil {
+		return fault.New(fault.Paused, "the game is stopped, and %s needs it running; use debug_step resume first", operation)
+	}
+	return nil
+}

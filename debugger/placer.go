@@ -13,6 +13,7 @@ import (
 
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/frames"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 )
 
 // A location is where one V8 breakpoint can be. V8 refuses a second there, so ours share it.
@@ -73,17 +74,17 @@ type placer struct {
 
 	// lock guards the rest. It is held only across commands that interrupt the
 	// page, since nothing else is answered while a script waits to run.
-	lock        lock
+	lock        notify.Lock
 	placed      map[location]placement
 	temporaries map[any]temporary
 }
 
 // change edits the placer's state, and then reconciles.
 func (p *placer) change(ctx context.Context, edit func()) error {
-	if err := p.lock.acquire(ctx); err != nil {
+	if err := p.lock.Acquire(ctx); err != nil {
 		return err
 	}
-	defer p.lock.release()
+	defer p.lock.Release()
 	edit()
 	// A page that comes back from the cache has its old scripts, where V8 would refuse a second breakpoint.
 	for at := range p.placed {
@@ -135,12 +136,12 @@ func (p *placer) setTemporary(ctx context.Context, key any, clauses temporary) e
 
 // dropTemporary returns what it has dropped. It costs nothing if there is no such thing.
 func (p *placer) dropTemporary(ctx context.Context, key any) (was temporary, ok bool) {
-	if p.lock.acquire(ctx) != nil {
+	if p.lock.Acquire(ctx) != nil {
 		return was, false
 	}
 	was, ok = p.temporaries[key]
 	delete(p.temporaries, key)
-	p.lock.release()
+	p.lock.Release()
 	if ok {
 		_ = p.reconcile(ctx) // it fails only if the document is gone
 	}
@@ -224,8 +225,8 @@ func (p *placer) place(ctx context.Context, at location, condition string) error
 
 // breakpointResolved follows V8's event of that name.
 func (p *placer) breakpointResolved(session *cdpclient.Session, event debugger.BreakpointResolvedReply) {
-	if p.lock.acquire(session.Life()) == nil {
-		defer p.lock.release()
+	if p.lock.Acquire(session.Life()) == nil {
+		defer p.lock.Release()
 		p.noteResolved(session, event.BreakpointID, event.Location)
 	}
 }

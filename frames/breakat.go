@@ -126,6 +126,11 @@ func (s Source) linesOf(m *sourcemap.Map, file *syntax.File, line, col int) synt
 
 var declaration = regexp.MustCompile(`^\s*(export\s+)?(const|let|var)\b`)
 
+// onlyLendsValue reports whether all that a statement has of a line is a function, or the value of a variable that has been inlined.
+func (s Source) onlyLendsValue(ctx context.Context, flow *syntax.Flow, line int, lineOf syntax.LineOf) bool {
+	return flow.OnlyMakesFunction(line, lineOf) || declaration.MatchString(s.textOf(ctx, line)) && !flow.Acts(line, lineOf)
+}
+
 // A part is a generated statement with code of one original line.
 type part struct {
 	*syntax.Flow
@@ -135,7 +140,6 @@ type part struct {
 
 // partsOf lists the statements that run code of a line, in generated order.
 func (s Source) partsOf(ctx context.Context, file *syntax.File, line, col int, lineOf syntax.LineOf) (parts []*part) {
-	isDeclaration := declaration.MatchString(s.textOf(ctx, line))
 	for _, mapping := range s.Script.gameMap(ctx).OnLine(s.Index, line-1) {
 		flow := file.FlowAt(file.Offset(mapping.Generated))
 		if flow == nil || mapping.Original.Col+1 < col {
@@ -150,8 +154,7 @@ func (s Source) partsOf(ctx context.Context, file *syntax.File, line, col int, l
 	return slices.DeleteFunc(parts, func(p *part) bool {
 		_, runs := p.Entry(line, lineOf)
 		isGlue := p.Func() != nil && p.Func().IsGlue(p.Start())
-		// The value of a variable that has been inlined is in the statements that use it.
-		return !runs || isGlue || p.OnlyMakesFunction(line, lineOf) || isDeclaration && !p.Acts(line, lineOf)
+		return !runs || isGlue || s.onlyLendsValue(ctx, p.Flow, line, lineOf)
 	})
 }
 

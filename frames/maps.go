@@ -62,6 +62,20 @@ func (s *Scripts) LoadedSources(ctx context.Context) (sources []Source) {
 type mapping struct {
 	sourceMap lazy[*sourcemap.Map]
 	names     lazy[*syntax.Names]
+	// readings and merged are remembered by callPlace, since each step asks again about most of the stack.
+	readings, merged sync.Map
+}
+
+// remember works out an answer once. One for which the time ran out may lack something, and is not kept.
+func remember[T any](ctx context.Context, answers *sync.Map, key callPlace, work func() T) T {
+	if known, ok := answers.Load(key); ok {
+		return known.(T)
+	}
+	answer := work()
+	if ctx.Err() == nil {
+		answers.Store(key, answer)
+	}
+	return answer
 }
 
 // mapRetries are the waits before each further try, as for a dev server that was rebuilding.

@@ -12,10 +12,14 @@ import (
 type Merged []LineStop
 
 // Merged is nil unless the call is in such a statement.
-func (c Call) Merged(ctx context.Context) (merged Merged) {
+func (c Call) Merged(ctx context.Context) Merged {
 	if c.Code == nil || c.Source < 0 || !c.IsGames() {
 		return nil
 	}
+	return remember(ctx, &c.Script.mapping.Load().merged, c.place(), func() Merged { return c.findMerged(ctx) })
+}
+
+func (c Call) findMerged(ctx context.Context) (merged Merged) {
 	offset := c.Script.Offset(c.Code, c.At)
 	flow := c.Code.FlowAt(offset)
 	if c.ReturnValue != nil {
@@ -36,8 +40,7 @@ func (c Call) Merged(ctx context.Context) (merged Merged) {
 		return nil
 	}
 	lines = slices.DeleteFunc(lines, func(line int) bool {
-		isInlined := declaration.MatchString(view.text.Line(line-1)) && !flow.Acts(line, lineOf)
-		return isInlined || flow.OnlyMakesFunction(line, lineOf) || !view.syntax().StartsStatement(view.text.Offset(Position{Line: line - 1}))
+		return source.onlyLendsValue(ctx, flow, line, lineOf) || !view.syntax().StartsStatement(view.text.Offset(Position{Line: line - 1}))
 	})
 	if isPlain() {
 		return nil

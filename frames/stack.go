@@ -76,7 +76,29 @@ func (s *Scripts) documentOf(session *cdpclient.Session, callFrames []debugger.C
 	return s.tab.Root(session)
 }
 
+// A callPlace is all of a frame that its reading depends on.
+type callPlace struct {
+	at, header                      Position
+	hasHeader, isNamed, isReturning bool
+}
+
+func (c Call) place() callPlace {
+	place := callPlace{at: c.At, isNamed: c.FunctionName != "", isReturning: c.ReturnValue != nil}
+	if c.FunctionLocation != nil {
+		place.header, place.hasHeader = At(*c.FunctionLocation), true
+	}
+	return place
+}
+
 func (c *Call) read(ctx context.Context) {
+	known := remember(ctx, &c.Script.mapping.Load().readings, c.place(), func() *Call {
+		c.readAnew(ctx)
+		return &Call{Origin: c.Origin, Func: c.Func, Code: c.Code, Glue: c.Glue}
+	})
+	c.Origin, c.Func, c.Code, c.Glue = known.Origin, known.Func, known.Code, known.Glue
+}
+
+func (c *Call) readAnew(ctx context.Context) {
 	c.Origin = c.Script.Locate(ctx, c.At)
 	if c.Script.isEngine {
 		return

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/valuetext"
 )
 
 // Mismatch is a place where a result is not as expected.
@@ -21,9 +22,9 @@ type Mismatch struct {
 func (m *Mismatch) String() string {
 	actual := "nothing"
 	if m.Actual != nil {
-		actual = shorten(string(m.Actual), 500)
+		actual = shorten(valuetext.Line(m.Actual), 500)
 	}
-	return fmt.Sprintf("%s: expected %s, got %s", m.Path, shorten(string(m.Expected), 500), actual)
+	return fmt.Sprintf("%s: expected %s, got %s", m.Path, shorten(valuetext.Line(m.Expected), 500), actual)
 }
 
 // Match returns nil if expected is a subset of actual, both taken as JSON.

@@ -105,6 +105,7 @@ func BenchmarkFalseCondition(b *testing.B) {
 			times := race(b, func() time.Duration {
 				invoke(b, host, "break_in", args)
 				defer invoke(b, host, "clear_breakpoints", nil)
+				frame(1) // a condition's first pass is at a pause
 				return frame(100)
 			}, func() time.Duration {
 				Must(tab.Debugger.Enable(ctx, nil))(b)

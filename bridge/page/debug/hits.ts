@@ -213,11 +213,12 @@ export class Hits {
     const release = () => {
       [frame, owners] = [-1, []];
     };
+    const refresh = () => {
+      [frame, owners] = [engine.frameCount(), intent.currentOwners(engine)];
+      queueMicrotask(release);
+    };
     const isOwner = (self: unknown) => {
-      if (frame !== engine.frameCount()) {
-        [frame, owners] = [engine.frameCount(), intent.currentOwners(engine)];
-        queueMicrotask(release);
-      }
+      if (frame !== engine.frameCount()) refresh();
       return owners.length === 1 ? self === owners[0] : owners.includes(self);
     };
     const matched = (self: unknown, args: unknown[], error?: string) => {

@@ -26,3 +26,9 @@ func Unmarshal(data []byte, v any) error { return json.Unmarshal(data, v, lenien
 
 // Quote writes text as a string literal of both JSON and JavaScript.
 func Quote(text string) string { return string(Must(text)) }
+
+// String is "" for anything but a string.
+func String(value []byte) (text string) {
+	_ = Unmarshal(value, &text)
+	return text
+}

@@ -1,5 +1,4 @@
-// Package notify has the two ways in which one goroutine tells others of
-// news without ever waiting for them.
+// Package notify has the ways in which goroutines tell each other of news, and wait for each other.
 package notify
 
 import "sync"

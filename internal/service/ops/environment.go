@@ -43,7 +43,7 @@ func WithEnvironment(args json.RawMessage) json.RawMessage {
 			object[key] = WithEnvironment(inner)
 		}
 	}
-	if value, isSet := os.LookupEnv(stringOf(object["textEnv"])); isSet {
+	if value, isSet := os.LookupEnv(jsonx.String(object["textEnv"])); isSet {
 		object["text"] = jsonx.Must(value)
 	}
 	if entries := entriesOf(object[envKey]); len(entries) > 0 {
@@ -70,12 +70,6 @@ func withoutEnvironment(step script.Step) script.Step {
 		}
 	}
 	return step
-}
-
-// stringOf is "" for anything but a string.
-func stringOf(value json.RawMessage) (text string) {
-	_ = jsonx.Unmarshal(value, &text)
-	return text
 }
 
 // entriesOf is nil for anything but a list of strings.

@@ -8,8 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/fault"
@@ -40,7 +38,7 @@ type attach struct {
 	Stays bool
 
 	// connecting is held while the session is replaced, and options are those that led to it.
-	connecting *semaphore.Weighted
+	connecting notify.Lock
 	options    atomic.Pointer[copse.Options]
 	session    atomic.Pointer[copse.Session]
 	closed     atomic.Bool
@@ -51,7 +49,7 @@ type attach struct {
 }
 
 func newAttach(options copse.Options) *attach {
-	a := &attach{Timeout: DefaultTimeout, connecting: semaphore.NewWeighted(1)}
+	a := &attach{Timeout: DefaultTimeout, connecting: notify.NewLock()}
 	a.options.Store(&options)
 	return a
 }
@@ -84,10 +82,10 @@ func (a *attach) emit(kind, text string) {
 }
 
 func (a *attach) lock(ctx context.Context) (unlock func(), err error) {
-	if a.connecting.Acquire(ctx, 1) != nil {
-		return nil, context.Cause(ctx)
+	if err := a.connecting.Acquire(ctx); err != nil {
+		return nil, err
 	}
-	return func() { a.connecting.Release(1) }, nil
+	return a.connecting.Release, nil
 }
 
 // connected returns the client's view of the session, and connects if there has been none.
@@ -203,7 +201,7 @@ func (h *Host) run(ctx context.Context, op *Op, args json.RawMessage) (out any, 
 		err = s.Start(ctx)
 	}
 	if err == nil && op.Needs == NeedsRunning {
-		err = s.RequireRunning(op.Name)
+		err = s.Debugger.RequireRunning(op.Name)
 	}
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/valuetext"
 )
 
 func init() { declarations = append(declarations, inputOps) }
@@ -116,7 +117,7 @@ func inputOps() []*Op {
 func (w *text) timeline(watched copse.Watched) {
 	for _, moment := range watched.Items {
 		for _, name := range slices.Sorted(maps.Keys(moment.Changes)) {
-			w.line("%6d ms  %s = %s", moment.T, name, ValueText(moment.Changes[name]))
+			w.line("%6d ms  %s = %s", moment.T, name, valuetext.Line(moment.Changes[name]))
 		}
 	}
 	w.when(watched.Truncated, "… (truncated)")

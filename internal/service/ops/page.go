@@ -224,7 +224,7 @@ func replayable(op *Op, args, result json.RawMessage, named variables) json.RawM
 		delete(given, "id")
 		given["role"], given["name"] = jsonx.Must(outcome.Target.Role), jsonx.Must(outcome.Target.Name)
 	}
-	if text := stringOf(given["text"]); outcome.Secret && stringOf(given["action"]) == "fill" && text != "" && given["textEnv"] == nil && given[envKey] == nil {
+	if text := jsonx.String(given["text"]); outcome.Secret && jsonx.String(given["action"]) == "fill" && text != "" && given["textEnv"] == nil && given[envKey] == nil {
 		given["textEnv"] = jsonx.Must(named.nameFor(redact.Credential{Text: text}))
 	}
 	return jsonx.Must(given)

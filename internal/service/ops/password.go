@@ -44,7 +44,7 @@ func learnPassword(ctx context.Context, s *copse.Session, in setArgs) error {
 	if field := passwordFields[at]; string(read(field.flag)) != field.isPassword {
 		return nil
 	}
-	password := []rune(stringOf(in.Value))
+	password := []rune(jsonx.String(in.Value))
 	if in.Value[0] != '"' {
 		password = []rune(string(in.Value)) // a command line makes a number of a PIN
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/internal/base/plain"
+	"github.com/copse-debug/copse-debug/internal/base/valuetext"
 )
 
 // text is readable output. Everything goes through line, so nothing from the game can control a terminal or forge a line.
@@ -171,4 +172,16 @@ func (w *text) outcome(outcome copse.Outcome) {
 	w.when(outcome.Unsettled != "", "gave up waiting for %s", outcome.Unsettled)
 	w.when(outcome.Hidden, "the tab is hidden, so the game runs no frames and may not have reacted yet")
 	w.when(outcome.BreakpointsSkipped, "(ran while the game is stopped: breakpoints were skipped, and nothing was awaited)")
+}
+
+// maxOneLine is the length from which a value is spread over lines.
+const maxOneLine = 100
+
+// value writes a value of the game's.
+func (w *text) value(value json.RawMessage) {
+	if line := valuetext.Line(value); len(line) <= maxOneLine {
+		w.line("%s", line)
+	} else {
+		w.block("", valuetext.Lines(value))
+	}
 }

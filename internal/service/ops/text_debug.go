@@ -10,6 +10,7 @@ import (
 	"github.com/copse-debug/copse-debug/debugger"
 	"github.com/copse-debug/copse-debug/frames"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/valuetext"
 )
 
 // PauseText says on one line why and where the game is stopped.
@@ -73,7 +74,7 @@ func SourceAtStop(ctx context.Context, client Client, result json.RawMessage) co
 // PauseNotes are what else there is to say of a pause.
 func PauseNotes(pause *debugger.Pause) (notes []string) {
 	if change := pause.Change; change != nil {
-		notes = append(notes, fmt.Sprintf("changed from %s to %s", ValueText(change.From), ValueText(change.To)))
+		notes = append(notes, fmt.Sprintf("changed from %s to %s", valuetext.Line(change.From), valuetext.Line(change.To)))
 		if change.Late {
 			notes = append(notes, "the write went round this property, so it was seen late; watch the field behind it")
 		}
@@ -110,7 +111,7 @@ func (w *text) stop(stop copse.Stop) {
 		if eval.Error != "" {
 			w.line("%s threw %s", eval.Expr, eval.Error)
 		} else {
-			w.line("%s = %s", eval.Expr, ValueText(eval.Value))
+			w.line("%s = %s", eval.Expr, valuetext.Line(eval.Value))
 		}
 	}
 }
@@ -162,7 +163,7 @@ func BreakpointText(b debugger.Breakpoint) string {
 		}
 	}
 	if b.Pending != nil {
-		line += "  " + copse.PendingText(b)
+		line += "  " + b.PendingText()
 	}
 	return line
 }

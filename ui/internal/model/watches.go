@@ -6,6 +6,7 @@ import (
 
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/frames"
+	"github.com/copse-debug/copse-debug/internal/base/valuetext"
 	"github.com/copse-debug/copse-debug/internal/service/ops"
 	"github.com/copse-debug/copse-debug/selector"
 	"github.com/copse-debug/copse-debug/ui/internal/saved"
@@ -77,7 +78,7 @@ func (l *link) readWatch(watch string, frame int) (Item, error) {
 			}
 		}
 		value, err := ops.Do[bridge.Value](l.ctx, l.client, "get", ops.Args{"sel": watch})
-		return Item{Kind: Variable, Name: watch, Preview: ops.ValueText(value.Value)}, err
+		return Item{Kind: Variable, Name: watch, Preview: valuetext.Line(value.Value)}, err
 	}
 	if frame == noFrame {
 		return Item{Kind: Variable, Name: watch, Preview: "(at the next stop)", Type: "unavailable"}, nil

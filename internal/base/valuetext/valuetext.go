@@ -1,4 +1,5 @@
-package ops
+// Package valuetext shows the game's values to people.
+package valuetext
 
 import (
 	"bytes"
@@ -13,8 +14,11 @@ import (
 	"github.com/copse-debug/copse-debug/internal/base/plain"
 )
 
-// ValueText is a value of the game's on one line: JSON, except that what JSON cannot hold is written as in JavaScript.
-func ValueText(value json.RawMessage) string { return valueText(value, "") }
+// Line is a value of the game's on one line: JSON, except that what JSON cannot hold is written as in JavaScript.
+func Line(value json.RawMessage) string { return valueText(value, "") }
+
+// Lines is Line with each member on a line of its own.
+func Lines(value json.RawMessage) string { return valueText(value, "\n") }
 
 // valueText puts each member on a line of its own, unless newline is empty. It is what starts a line at this depth.
 func valueText(value json.RawMessage, newline string) string {
@@ -39,7 +43,7 @@ func valueText(value json.RawMessage, newline string) string {
 		members = slices.Delete(members, at, at+1)
 		return taken
 	}
-	label := plain.Line(stringOf(take("$type")))
+	label := plain.Line(jsonx.String(take("$type")))
 	switch {
 	case label == "":
 		members = membersOf(value)
@@ -51,13 +55,13 @@ func valueText(value json.RawMessage, newline string) string {
 		}
 		return "…"
 	case label == "node" || label == "component":
-		label = plain.Line(stringOf(take("ref")))
+		label = plain.Line(jsonx.String(take("ref")))
 	case label == "Set":
 		return fmt.Sprintf("Set(%s) ", take("size")) + enclose("{}", itemTexts(membersOf(take("values")), inner), newline)
 	case label == "Map":
 		return fmt.Sprintf("Map(%s) ", take("size")) + enclose("{}", entryTexts(membersOf(take("entries")), inner), newline)
 	case len(members) == 1 && members[0].name == "text":
-		return plain.Line(stringOf(members[0].value))
+		return plain.Line(jsonx.String(members[0].value))
 	}
 	if label != "" && len(members) == 0 {
 		return label
@@ -80,7 +84,7 @@ func membersOf(value json.RawMessage) (members []jsonMember) {
 		var member jsonMember
 		if isObject {
 			name, _ := decoder.ReadValue() // then the value fails too
-			member.name = stringOf(json.RawMessage(name))
+			member.name = jsonx.String(json.RawMessage(name))
 		}
 		read, err := decoder.ReadValue()
 		if err != nil {
@@ -129,16 +133,4 @@ func enclose(brackets string, parts []string, newline string) string {
 		return brackets[:1] + strings.Join(parts, ",") + brackets[1:]
 	}
 	return brackets[:1] + newline + "  " + strings.Join(parts, ","+newline+"  ") + newline + brackets[1:]
-}
-
-// maxOneLine is the length from which a value is spread over lines.
-const maxOneLine = 100
-
-// value writes a value of the game's.
-func (w *text) value(value json.RawMessage) {
-	if line := ValueText(value); len(line) <= maxOneLine {
-		w.line("%s", line)
-	} else {
-		w.block("", valueText(value, "\n"))
-	}
 }
