@@ -15,6 +15,7 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 )
 
 //go:embed bundles/agent.js
@@ -74,30 +75,47 @@ func (g *Game) existingAgent(ctx context.Context, document *cdpclient.Context) (
 }
 
 func (g *Game) agentFrom(ctx context.Context, document *cdpclient.Context, source func() string) (*Agent, error) {
-	g.mu.Lock()
-	agent := g.agents[document]
-	g.mu.Unlock()
-	if agent != nil {
+	slot := g.slotOf(document)
+	if agent := slot.agent.Load(); agent != nil {
+		return agent, nil
+	}
+	if err := slot.installing.Acquire(ctx); err != nil {
+		return nil, err
+	}
+	defer slot.installing.Release()
+	if agent := slot.agent.Load(); agent != nil {
 		return agent, nil
 	}
 	object, err := document.Evaluate(ctx, runtime.NewEvaluateArgs(source()).SetDisableBreaks(true))
 	if err != nil || object.ObjectID == nil {
 		return nil, asOurs(err)
 	}
+	agent := &Agent{Context: document, object: *object.ObjectID}
+	slot.agent.Store(agent)
+	if g.leased.Load() {
+		g.startRenewing(agent)
+	}
+	return agent, nil
+}
+
+// An agentSlot has a document's agent sent once, however many callers want it at the same time.
+type agentSlot struct {
+	installing notify.Lock
+	agent      atomic.Pointer[Agent]
+}
+
+func (g *Game) slotOf(document *cdpclient.Context) *agentSlot {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.agents[document] == nil {
-		g.agents[document] = &Agent{Context: document, object: *object.ObjectID}
+		g.agents[document] = &agentSlot{installing: notify.NewLock()}
 		context.AfterFunc(document.Life(), func() {
 			g.mu.Lock()
 			defer g.mu.Unlock()
 			delete(g.agents, document)
 		})
 	}
-	if g.leased.Load() {
-		g.startRenewing(g.agents[document])
-	}
-	return g.agents[document], nil
+	return g.agents[document]
 }
 
 // asOurs keeps what the agent throws from being taken for an error of the game's.

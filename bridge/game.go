@@ -46,7 +46,7 @@ type documents struct {
 	lastPause atomic.Pointer[cdpclient.Event]
 
 	mu      sync.Mutex
-	agents  map[*cdpclient.Context]*Agent
+	agents  map[*cdpclient.Context]*agentSlot
 	current *Agent
 }
 
@@ -56,7 +56,7 @@ const pollInterval = 15 * time.Millisecond
 func New(tab *cdpclient.Tab, engine string) *Game {
 	g := &Game{
 		Tab: tab, Name: "__copse_" + rand.Text()[:8], engine: engine, IsStopped: func() bool { return false }, Stops: func() int { return 0 },
-		expectsBoot: &atomic.Bool{}, documents: &documents{agents: map[*cdpclient.Context]*Agent{}},
+		expectsBoot: &atomic.Bool{}, documents: &documents{agents: map[*cdpclient.Context]*agentSlot{}},
 	}
 	tab.On(func(event cdpclient.Event) {
 		if event.Method == "Debugger.paused" {
