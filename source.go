@@ -24,7 +24,7 @@ type SourceQuery struct {
 // Listing is rows of a source. They are its lines unless it is pretty-printed.
 type Listing struct {
 	File string `json:"file"`
-	// Module is set where the rows are those of one module of a bundle without a map.
+	// Module is set where the rows are those of one module of a bundle without a map. They count from its start.
 	Module string       `json:"module,omitempty"`
 	Pretty bool         `json:"pretty,omitzero"`
 	Items  []frames.Row `json:"items"`
@@ -50,12 +50,11 @@ func (s *Session) Source(ctx context.Context, query SourceQuery) (Listing, error
 	if err != nil {
 		return Listing{}, err
 	}
-	listing := Listing{File: source.Path, Module: module.Name, Pretty: view.IsPretty(), Total: view.Len()}
-	first, last := 1, view.Len()
 	if module.Name != "" {
-		first, last = view.RowOf(module.Line, module.Col), view.RowOf(module.End.Line, module.End.Col)
+		view = view.Between(module.Place, module.End)
 	}
-	from, count := max(query.From, first), query.Count
+	listing := Listing{File: source.Path, Module: module.Name, Pretty: view.IsPretty(), Total: view.Len()}
+	from, count := max(query.From, 1), query.Count
 	if at.Line > 0 {
 		listing.Current = view.RowOf(at.Line, at.Col)
 	}
@@ -63,18 +62,18 @@ func (s *Session) Source(ctx context.Context, query SourceQuery) (Listing, error
 		if count <= 0 {
 			count = 21
 		}
-		from = max(listing.Current-count/2, first)
+		from = max(listing.Current-count/2, 1)
 	} else if count <= 0 {
 		count = 200
 	}
 	wanted := regexp.MustCompile("(?i)" + regexp.QuoteMeta(query.Grep))
 	n := from
-	for ; n <= last && len(listing.Items) < count; n++ {
+	for ; n <= view.Len() && len(listing.Items) < count; n++ {
 		if row := view.Row(n); query.Grep == "" || wanted.MatchString(row.Text) {
 			listing.Items = append(listing.Items, row)
 		}
 	}
-	listing.Truncated = from > first || n <= last
+	listing.Truncated = from > 1 || n <= view.Len()
 	return listing, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // sourceKey is the key of a binding in an original source.
@@ -18,6 +19,14 @@ type sourceKey struct {
 
 // urlKey is the key of a binding that is left to V8, by a pattern for scripts' URLs.
 type urlKey struct{ session *cdpclient.Session }
+
+// afterReturnKey is the key of a binding in a script's own statement that V8 would bind wrongly.
+type afterReturnKey struct{ script *frames.Script }
+
+func isAfterReturnKey(key any) bool {
+	_, ok := key.(afterReturnKey)
+	return ok
+}
 
 func isSourceKey(key any) bool {
 	_, ok := key.(sourceKey)
@@ -79,6 +88,7 @@ func (b *binder) bindLine(ctx context.Context, bp *breakpoint, sources []frames.
 	}
 	if versions[0].Index < 0 {
 		b.followInScripts(ctx, bp, versions)
+		b.bindAfterReturn(ctx, bp, versions)
 		b.table.setProblem(bp, fault.New(fault.Unsupported, "%s has no code at or after line %d", versions[0].Path, bp.line.line))
 		return
 	}
@@ -141,6 +151,30 @@ func (b *binder) followInScripts(ctx context.Context, bp *breakpoint, versions [
 	}
 }
 
+var afterReturnNotes = map[syntax.Fit]string{
+	syntax.Early:  "V8 cannot stop right after a return, so it stops before the code that leads here has run",
+	syntax.Late:   "V8 cannot stop right after a return, so it stops after the statement has begun",
+	syntax.Shared: "V8 cannot stop right after a return, so it stops at the test before that, whether or not the statement then runs",
+}
+
+func (b *binder) bindAfterReturn(ctx context.Context, bp *breakpoint, versions []frames.Source) {
+	line, col, _ := b.table.position(bp)
+	for _, source := range versions {
+		script := source.Script
+		if col == 0 || b.table.binding(bp, afterReturnKey{script}) != nil {
+			continue
+		}
+		stop, ok := script.BreakAfterReturn(ctx, frames.Position{Line: line - 1, Col: col - 1})
+		if !ok {
+			continue
+		}
+		bound := b.bindingAt(ctx, bp, script, stop)
+		bound.note = afterReturnNotes[stop.Fit]
+		b.table.bind(bp, afterReturnKey{script}, bound)
+		b.table.unbind(bp, func(key any, _ *binding) bool { return key == script })
+	}
+}
+
 func (b *binder) bindSource(ctx context.Context, bp *breakpoint, source frames.Source, isLatest bool) {
 	key := sourceKey{source.Script, source.Index}
 	if b.table.binding(bp, key) != nil {
@@ -175,22 +209,26 @@ func (b *binder) lineBinding(ctx context.Context, bp *breakpoint, source frames.
 	if err != nil {
 		return nil, err
 	}
-	bound := &binding{life: script.Context.Life(), script: script}
 	// The line that declares a method runs once, when the class is made. What the user means is the method.
 	if fn := source.MethodAt(ctx, text, line); fn != nil && col == 0 {
 		plan, err := planEntry(ctx, function{script: script, file: file, fn: fn})
 		if err != nil {
 			return nil, err
 		}
-		bound.Place = script.Locate(ctx, plan.body).Place
-		bound.clauses = []clause{{locationIn(script, plan.body), b.code.hit(bp, check{}, plan.atBody)}}
-		return bound, nil
+		entry := clause{locationIn(script, plan.body), b.code.hit(bp, check{}, plan.atBody)}
+		return &binding{life: script.Context.Life(), script: script, Place: script.Locate(ctx, plan.body).Place, clauses: []clause{entry}}, nil
 	}
 	stops, note, err := source.BreakAt(ctx, line, col)
 	if err != nil {
 		return nil, err
 	}
-	bound.Place, bound.origin, bound.note = stops[0].Place, &stops[0].Origin, note
+	bound := b.bindingAt(ctx, bp, script, stops...)
+	bound.note = note
+	return bound, nil
+}
+
+func (b *binder) bindingAt(ctx context.Context, bp *breakpoint, script *frames.Script, stops ...frames.LineStop) *binding {
+	bound := &binding{life: script.Context.Life(), script: script, Place: stops[0].Place, origin: &stops[0].Origin}
 	for _, stop := range stops {
 		for _, at := range stop.At {
 			code := b.code.hit(bp, check{}, translatorShownAt(ctx, script, nil, at, stop.Origin))
@@ -200,23 +238,27 @@ func (b *binder) lineBinding(ctx context.Context, bp *breakpoint, source frames.
 			bound.clauses = append(bound.clauses, clause{locationIn(script, at), code})
 		}
 	}
-	return bound, nil
+	return bound
 }
 
 // placeLinesByURL leaves it to V8 to bind the lines that no original source has, in scripts of now and later. It then reconciles.
 func (b *binder) placeLinesByURL(ctx context.Context) error {
 	for _, each := range b.table.active((*breakpoint).isLine) {
-		if slices.ContainsFunc(slices.Collect(maps.Keys(b.table.bindings(each))), isSourceKey) {
+		keys := slices.Collect(maps.Keys(b.table.bindings(each)))
+		if slices.ContainsFunc(keys, isSourceKey) {
 			b.table.unbind(each, func(key any, _ *binding) bool { return !isSourceKey(key) })
 			continue
 		}
-		line, col, anchor := b.table.position(each)
+		line, col, _ := b.table.position(each)
 		code := b.code.hit(each, check{}, untranslated)
-		// V8 would bind the line of a file that has been edited, and run it, before we had read its text.
-		mayMove := each.Kind == KindLine && !each.URLRegex && frames.MayBeScript(each.line.file) && (col == 0 || anchor != nil)
+		// V8 would bind a line that has been edited or a place after a return, and run it, before we had read the text.
+		mayMove := each.Kind == KindLine && !each.URLRegex && frames.MayBeScript(each.line.file)
 		for _, session := range b.game.Tab.Sessions() {
 			at := location{session: session, urlPattern: each.line.pattern, at: frames.Position{Line: line - 1, Col: max(col-1, 0)}}
-			clauses := []clause{{at, code}}
+			var clauses []clause
+			if !mayMove || !slices.ContainsFunc(keys, isAfterReturnKey) {
+				clauses = append(clauses, clause{at, code})
+			}
 			if mayMove {
 				clauses = append(clauses, clause{location{session: session, isBeforeScripts: true}, always})
 			}

@@ -241,7 +241,8 @@ func (p *placer) noteResolved(session *cdpclient.Session, id debugger.Breakpoint
 	}
 	script, at := p.scripts.Find(session, resolved.ScriptID), frames.At(resolved)
 	for _, b := range p.table.active((*breakpoint).isLine) {
-		if byURL := p.table.binding(b, urlKey{session}); script != nil && byURL != nil && p.placed[byURL.clauses[0].location].id == id {
+		byURL := p.table.binding(b, urlKey{session})
+		if script != nil && byURL != nil && p.placed[byURL.clauses[0].location].id == id && p.table.binding(b, afterReturnKey{script}) == nil {
 			p.table.bind(b, script, &binding{life: script.Context.Life(), script: script, Place: frames.Place{File: script.Path, Line: at.Line + 1, Col: at.Col + 1}})
 			p.table.setProblem(b, nil)
 			p.resolved()

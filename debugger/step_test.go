@@ -228,3 +228,24 @@ func TestAMinifiedScriptWithoutAMap(t *testing.T) {
 	g.press("Canvas/Buy")
 	Equal(t, "and stops in that row", current(), row)
 }
+
+func TestStatementsRightAfterAReturnInAScriptWithoutAMap(t *testing.T) {
+	const code = `window.ran=[0,0,0];function f(a,b){if(a)return;ran[0]++;if(b)return 1;ran[1]++;if(a===0)return;ran[2]++}` +
+		`window.all=()=>{for(const a of[0,1,1,!1])for(const b of[0,0,1])f(a,b)};all();kit.scene("Main",()=>{});`
+	g := &game{Session: StandIn.Play(t, Script(code)), t: t, ctx: Context(t)}
+	cols := []int{strings.Index(code, "ran[0]++") + 1, strings.Index(code, "ran[1]++") + 1, strings.Index(code, "ran[2]++") + 1}
+	for _, col := range cols {
+		Equal(t, "where it is bound", g.set(debugger.KindLine, "game/index.js:1:"+strconv.Itoa(col), debugger.Options{Log: "."}).Col, col)
+	}
+	hits := func() (counts []int) {
+		for _, b := range g.Debugger.List() {
+			counts = append(counts, b.Hits)
+		}
+		return counts
+	}
+	// The page counts its own runs: once as it loads, and once more here. The log points miss the first load, and see the second.
+	counted := Eval(t, g.Session, "all(), ran")
+	Must(g.Reload(g.ctx))(t)
+	Ready(t, g.Session)
+	SameJSON(t, "the hits", hits(), counted)
+}

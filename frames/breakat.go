@@ -59,6 +59,24 @@ func (s Source) BreakAt(ctx context.Context, line, col int) (stops []LineStop, n
 	return nil, "", fault.New(fault.Unsupported, "%s has no code at or after line %d", s.Path, line)
 }
 
+// BreakAfterReturn is for a script's own statement that starts where a return ends, which V8 would take for that return.
+// ok is false for any other place.
+func (s *Script) BreakAfterReturn(ctx context.Context, at Position) (stop LineStop, ok bool) {
+	file, err := s.Syntax(ctx)
+	if err != nil {
+		return stop, false
+	}
+	flow := file.FlowAt(s.Offset(file, at))
+	if flow == nil || flow.Start() != s.Offset(file, at) || flow.Widen() == flow {
+		return stop, false
+	}
+	wide := flow.Widen()
+	breaks, _ := s.breaksOf(ctx, file, wide) // it fails only if the document is gone
+	stop, ok = s.stopIn(file, wide, breaks, 1, func(int) int { return 1 }, false)
+	stop.Origin = s.LocateExactly(ctx, at)
+	return stop, ok
+}
+
 // hasNoStatement matches the lines from which a breakpoint slides in any build.
 var hasNoStatement = regexp.MustCompile(`^\s*($|//|/\*|\*|[{}()\[\];,\s]*((else|try|do|finally|catch\b.*)[{\s]*)?(//.*)?$|(case\b.*|default\s*):)`)
 
@@ -216,7 +234,8 @@ func (s *Script) breaksOf(ctx context.Context, file *syntax.File, flow *syntax.F
 	return own, err
 }
 
-func (s Source) stopIn(ctx context.Context, file *syntax.File, flow *syntax.Flow, breaks []syntax.Break, line int, lineOf syntax.LineOf, isStep bool) (LineStop, bool) {
+// stopIn gives a stop without its Origin.
+func (s *Script) stopIn(file *syntax.File, flow *syntax.Flow, breaks []syntax.Break, line int, lineOf syntax.LineOf, isStep bool) (LineStop, bool) {
 	entry, _ := flow.Entry(line, lineOf)
 	catch, ok := flow.Catch(entry, breaks, isStep)
 	if !ok {
@@ -224,14 +243,22 @@ func (s Source) stopIn(ctx context.Context, file *syntax.File, flow *syntax.Flow
 	}
 	stop := LineStop{Guard: catch.Guard, Fit: catch.Fit, entry: entry}
 	for _, offset := range catch.Offsets {
-		at := s.Script.PositionOf(file, offset)
+		at := s.PositionOf(file, offset)
 		stop.At = append(stop.At, at)
 		if slices.Contains(breaks, syntax.Break{Offset: offset, IsCall: true}) {
 			stop.Calls = append(stop.Calls, at)
 		}
 	}
+	return stop, true
+}
+
+func (s Source) stopIn(ctx context.Context, file *syntax.File, flow *syntax.Flow, breaks []syntax.Break, line int, lineOf syntax.LineOf, isStep bool) (LineStop, bool) {
+	stop, ok := s.Script.stopIn(file, flow, breaks, line, lineOf, isStep)
+	if !ok {
+		return stop, false
+	}
 	stop.Origin = s.Script.Locate(ctx, stop.At[0])
-	if catch.Fit != syntax.Shared && (stop.Line != line || stop.Source != s.Index) {
+	if stop.Fit != syntax.Shared && (stop.Line != line || stop.Source != s.Index) {
 		text := s.textOf(ctx, line)
 		indent := len(text) - len(strings.TrimLeft(text, " \t"))
 		stop.Origin = Origin{Place: Place{s.Path, line, indent + 1}, Source: s.Index, Skipped: s.Skipped}

@@ -118,6 +118,15 @@ type View struct {
 	// syntax tokenises the text, once.
 	syntax       func() *syntax.File
 	declarations func() []syntax.Declaration
+	// before and after count the rows of the source that are left out.
+	before, after int
+}
+
+// Between is the part of a whole view from one place's row to another's.
+func (v *View) Between(from, to Place) *View {
+	part := *v
+	part.before, part.after = v.RowOf(from.Line, from.Col)-1, v.Len()-v.RowOf(to.Line, to.Col)
+	return &part
 }
 
 // Row is one row of a view. Line and Col are where it starts in the real file.
@@ -165,20 +174,21 @@ func (v *View) IsPretty() bool { return v.pretty != nil }
 // Len is the number of rows.
 func (v *View) Len() int {
 	if v.pretty != nil {
-		return v.pretty.Len()
+		return v.pretty.Len() - v.before - v.after
 	}
-	return v.text.LineCount()
+	return v.text.LineCount() - v.before - v.after
 }
 
 // Row is row n, counted from 1.
 func (v *View) Row(n int) Row {
-	row := Row{Row: n, Line: n}
+	row := Row{Row: n, Line: v.before + n}
+	index := row.Line - 1
 	if v.pretty != nil {
-		start, _ := v.pretty.Span(n - 1)
+		start, _ := v.pretty.Span(index)
 		at := v.source.Script.InPage(v.text.Position(start))
-		row = Row{n, at.Line + 1, at.Col + 1, v.pretty.Row(n - 1)}
+		row = Row{n, at.Line + 1, at.Col + 1, v.pretty.Row(index)}
 	} else {
-		row.Text = v.text.Line(n - 1)
+		row.Text = v.text.Line(index)
 		if v.source.Index < 0 {
 			row.Line += v.source.Script.start.Line
 		}
@@ -196,9 +206,9 @@ func (v *View) RowOf(line, col int) int {
 	}
 	at := v.source.Script.inText(Position{Line: line - 1, Col: max(col-1, 0)})
 	if v.pretty != nil {
-		return v.pretty.RowAt(v.text.Offset(at)) + 1
+		return v.pretty.RowAt(v.text.Offset(at)) + 1 - v.before
 	}
-	return at.Line + 1
+	return at.Line + 1 - v.before
 }
 
 // RowRanges is the generated code of the row that a call is shown at: what one step passes over.

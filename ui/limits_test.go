@@ -142,3 +142,28 @@ func TestSurvivesAnySize(t *testing.T) {
 	}
 	term.sees("price = 30", "BuyBtn", "const item =")
 }
+
+func TestTheFinderOpensOneModuleOfABundleWithoutAMap(t *testing.T) {
+	var bundle strings.Builder
+	for _, name := range []string{"Above", "Cell", "Below"} {
+		fmt.Fprintf(&bundle, `System.register("chunks:///_virtual/%[1]s.ts",[],function(e){return{execute:function(){window.in%[1]s=function(n){var of%[1]s=n*2;return of%[1]s};var pad=%[2]q}}});`,
+			name, strings.Repeat("x", 600))
+	}
+	const loader = `window.System={register:(id,imports,declare)=>declare(()=>{}).execute()};kit.scene("big",()=>{});`
+	term := open(t, play(t, testkit.Script(loader+bundle.String())), 120, 40)
+	term.sees("Scene big")
+	term.key(tcell.KeyCtrlP)
+	term.types("Cell")
+	term.sees("Cell.ts")
+	term.key(tcell.KeyEnter)
+	term.sees("Cell.ts (pretty-printed)", "var ofCell")
+	term.loses("ofAbove")
+	term.loses("ofBelow")
+	term.types("/var ofCell")
+	term.key(tcell.KeyEnter)
+	term.isOn("1:971")
+	term.types("b")
+	term.sees("●")
+	term.runs("eval inCell(21)")
+	term.atLine("var ofCell")
+}

@@ -31,9 +31,9 @@ func (p *sourcePane) title() (name, detail string) {
 		return "Source", ""
 	}
 	if source.Pretty {
-		return "Source", source.File + " (pretty-printed)"
+		return "Source", source.Name() + " (pretty-printed)"
 	}
-	return "Source", source.File
+	return "Source", source.Name()
 }
 
 func (p *sourcePane) cursor() (model.Cursor, int) { return p.model.Source.Cursor, p.model.Source.Total }
@@ -45,8 +45,8 @@ func (p *sourcePane) scrollSideways(by int) { p.left = max(p.left+by, 0) }
 func (p *sourcePane) draw(c canvas, isFocused bool) {
 	source := &p.model.Source
 	source.Fit(c.height)
-	if source.File != p.shown {
-		p.shown, p.left = source.File, 0
+	if source.Name() != p.shown {
+		p.shown, p.left = source.Name(), 0
 	}
 	switch {
 	case source.Problem != "":

@@ -171,10 +171,11 @@ type EditableSource struct {
 
 // LocateSource finds the source that is shown below the working folder, or else makes a copy of it.
 func (m *Model) LocateSource(then func(EditableSource)) {
-	source, isPretty, line := m.Source.File, m.Source.Pretty, m.Source.Cursor.At+1
+	source, isPretty, line := m.Source.Name(), m.Source.Pretty, m.Source.Cursor.At+1
+	isModule := m.Source.Module != ""
 	background(m.link, func() (EditableSource, error) {
-		// The rows of a pretty-printed file are not the lines of the one on disk.
-		if !isPretty {
+		// The rows of a pretty-printed file or a module are not the lines of the one on disk.
+		if !isPretty && !isModule {
 			if file := editor.Find(".", source); file != "" {
 				return EditableSource{file, line, false}, nil
 			}

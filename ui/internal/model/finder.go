@@ -111,7 +111,7 @@ func (m *Model) FindInScene() *Finder {
 
 // FindInSource finds rows of the file that is shown, and starts on the first below the cursor.
 func (m *Model) FindInSource() *Finder {
-	file, cursorRow := m.Source.File, m.Source.Cursor.At+1
+	file, cursorRow := m.Source.Name(), m.Source.Cursor.At+1
 	return &Finder{link: m.link, find: func(query string) (found Choices, err error) {
 		if query == "" {
 			return found, nil
@@ -141,7 +141,7 @@ func (m *Model) FindFile() *Finder {
 			if file.Skipped {
 				detail += "  (engine)"
 			}
-			start := frames.Place{File: file.File, Line: max(file.Line, 1), Col: file.Col}
+			start := frames.Place{File: cmp.Or(file.Module, file.File), Line: max(file.Line, 1), Col: file.Col}
 			found.Items = append(found.Items, Choice{file.Name(), detail, func() { m.ShowPlace(start) }})
 		}
 		return found, err

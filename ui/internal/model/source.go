@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,9 @@ type SourceRow struct {
 
 // Source holds only a window of a file, around what is in view. Its rows count from 0.
 type Source struct {
-	File   string
+	File string
+	// Module is set while only one module of a bundle is shown.
+	Module string
 	Pretty bool
 	Total  int
 	Cursor Cursor
@@ -40,6 +43,9 @@ type Source struct {
 
 // spareRows are fetched on each side of the view, so that most scrolling and stepping waits for nothing.
 const spareRows = 40
+
+// Name is what is shown, as the source operation takes it.
+func (s *Source) Name() string { return cmp.Or(s.Module, s.File) }
 
 // Row is a row, if it is in the window.
 func (s *Source) Row(at int) (row SourceRow, loaded bool) {
@@ -74,8 +80,8 @@ func (s *Source) Fit(height int) {
 	if hasTop && hasBottom || s.reading || s.Total == 0 || height < 1 || s.Problem != "" {
 		return
 	}
-	args := ops.Args{"file": s.File}
-	if s.frame != nil && s.frame.File == s.File {
+	args := ops.Args{"file": s.Name()}
+	if s.frame != nil && s.frame.File == s.Name() {
 		args = ops.Args{"frame": s.frame.I} // a frame tells scripts of one name apart
 	}
 	args["from"], args["count"] = max(s.Cursor.Top-spareRows, 0)+1, s.windowSize()
@@ -88,7 +94,7 @@ func (s *Source) Fit(height int) {
 // reread fetches the same rows from the latest version of the file.
 func (s *Source) reread() {
 	if !s.reading {
-		s.read(ops.Args{"file": s.File, "from": s.windowStart() + 1, "count": s.windowSize()}, func(copse.Listing) { s.Move(0) })
+		s.read(ops.Args{"file": s.Name(), "from": s.windowStart() + 1, "count": s.windowSize()}, func(copse.Listing) { s.Move(0) })
 	}
 }
 
@@ -103,7 +109,7 @@ func (s *Source) showFrame(frame frames.Frame) {
 	args := ops.Args{"frame": frame.I, "count": s.windowSize()}
 	// A row that is at hand shows at once. It is still read, since a reload may have changed the file.
 	at := slices.IndexFunc(s.window, func(row SourceRow) bool { return row.holds(frame.Place) })
-	isAtHand := at >= 0 && frame.File == s.File
+	isAtHand := at >= 0 && frame.File == s.Name()
 	s.current = 0
 	if isAtHand {
 		s.current = s.window[at].Row.Row
@@ -122,7 +128,10 @@ func (s *Source) showFrame(frame frames.Frame) {
 
 // showPlace moves the cursor to a place, such as a new breakpoint's.
 func (s *Source) showPlace(place frames.Place) {
-	wasInFile := place.File == s.File
+	if place.File == s.File && slices.ContainsFunc(s.window, func(row SourceRow) bool { return row.holds(place) }) {
+		place.File = s.Name()
+	}
+	wasInFile := place.File == s.Name()
 	s.read(ops.Args{"file": place.File, "line": place.Line, "col": place.Col, "count": s.windowSize()}, func(listing copse.Listing) {
 		if !wasInFile {
 			s.current = 0
@@ -134,7 +143,7 @@ func (s *Source) showPlace(place frames.Place) {
 
 func (s *Source) showListing(listing copse.Listing) {
 	at := max(slices.IndexFunc(listing.Items, func(row frames.Row) bool { return row.Row == listing.Current }), 0)
-	s.showPlace(frames.Place{File: listing.File, Line: listing.Items[at].Line, Col: listing.Items[at].Col})
+	s.showPlace(frames.Place{File: cmp.Or(listing.Module, listing.File), Line: listing.Items[at].Line, Col: listing.Items[at].Col})
 }
 
 // jump puts the cursor on a row, and that row high in the view unless it is in view already.
@@ -167,7 +176,7 @@ func (s *Source) read(args ops.Args, then func(copse.Listing)) {
 		case err != nil:
 			s.Problem = err.Error()
 		default:
-			s.File, s.Pretty, s.Total, s.window, s.Problem = got.File, got.Pretty, got.Total, got.rows, ""
+			s.File, s.Module, s.Pretty, s.Total, s.window, s.Problem = got.File, got.Module, got.Pretty, got.Total, got.rows, ""
 			then(got.Listing)
 		}
 	})
