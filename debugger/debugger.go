@@ -156,7 +156,10 @@ func (d *Debugger) disable(ctx context.Context) error {
 	})
 }
 
-// Leave goes before a detach, and waits for the page twice at most. Chrome would otherwise switch the debugger
+// removalWait allows for a flood of traced calls before V8's answers.
+const removalWait = 10 * time.Second
+
+// Leave goes before a detach, and waits a while for the page's task to end. Chrome would otherwise switch the debugger
 // off in the middle of the game's code, which crashes the tab just after a breakpoint at a return (anchors.go).
 func (d *Debugger) Leave(wait time.Duration) {
 	if !d.enabled.Load() {
@@ -166,9 +169,9 @@ func (d *Debugger) Leave(wait time.Duration) {
 	defer release()
 	ctx, cancel := context.WithTimeout(page, wait)
 	defer cancel()
-	// A page that is busy for longer still takes out breakpoints.
-	if d.disable(ctx) != nil && d.table.remove(anyBreakpoint) > 0 {
-		ctx, cancel := context.WithTimeout(page, wait)
+	// A page that is busy for longer still takes out a trace's breakpoints.
+	if d.disable(ctx) != nil && d.table.remove(ofKind(KindTrace)) > 0 {
+		ctx, cancel := context.WithTimeout(page, removalWait)
 		defer cancel()
 		_ = d.binder.placer.reconcile(ctx) // there is nothing else to try
 	}

@@ -171,6 +171,9 @@ func (g *game) stepThrough(known truth, own map[string]bool) {
 		g.set(line, first.place(), debugger.Options{Once: true})
 		var got, raw []string
 		pause := g.run("game.run()")
+		if pause == nil {
+			g.t.Fatalf("%s ran, and did not stop", first.place())
+		}
 		for depth := len(pause.Stack().Calls); pause != nil && len(pause.Stack().Calls) == depth && len(got) < maxOracleSteps; pause = g.step(over) {
 			steps++
 			place := pause.Frames[0].String()

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -115,10 +116,14 @@ func (p *placer) change(ctx context.Context, edit func()) error {
 			if returns[at] != atReturns || stuck[at] || p.placed[at].condition == wanted[at] {
 				continue
 			}
-			p.displace(ctx, at)
-			if wanted[at] != "" {
-				errs = append(errs, p.place(ctx, at, wanted[at]))
+			if wanted[at] == "" {
+				p.displace(ctx, at)
+				continue
 			}
+			// The game would pass the place unseen while we waited for an answer.
+			at.session.Post("Debugger.removeBreakpoint", debugger.NewRemoveBreakpointArgs(p.placed[at].id))
+			delete(p.placed, at)
+			errs = append(errs, p.place(ctx, at, wanted[at]))
 		}
 	}
 	return errors.Join(errs...)
@@ -175,7 +180,9 @@ func (p *placer) conditions() map[location]string {
 	for at, list := range codes {
 		// A trace's entry goes before its return, where one place is both. With |, every clause runs.
 		slices.Sort(list)
-		conditions[at] = strings.Join(slices.Compact(list), "|")
+		// A condition cannot be changed without a moment in which V8 has none, so an anchor that comes or goes changes no other.
+		list = slices.DeleteFunc(slices.Compact(list), func(code string) bool { return code == never })
+		conditions[at] = cmp.Or(strings.Join(list, "|"), never)
 		// V8 ignores a throw in a statement whose condition was false, so it pauses and the filter lets it go.
 		if stopsAtThrows && conditions[at] != never {
 			conditions[at] += "|" + always
