@@ -109,7 +109,7 @@ func (b *binder) applyAll(ctx context.Context) error {
 			errs = append(errs, b.configure(ctx, session))
 		}
 		b.bindLines(ctx)
-		errs = append(errs, b.placeLinesByURL(ctx))
+		errs = append(errs, b.placeLinesByURL(ctx), b.placer.dropCompiledCode(ctx))
 		// A document that goes away takes its breakpoints with it, and the next one is bound as it boots.
 		return errors.Join(slices.DeleteFunc(errs, func(err error) bool { return fault.Is(err, fault.Interrupted) })...)
 	})
@@ -122,7 +122,7 @@ func (b *binder) rebind(ctx context.Context, document *cdpclient.Context) error 
 		if err := b.bindCallees(ctx, document, false); err != nil {
 			return err
 		}
-		return b.placer.reconcile(ctx)
+		return cmp.Or(b.placer.reconcile(ctx), b.placer.dropCompiledCode(ctx))
 	})
 }
 

@@ -295,3 +295,38 @@ func TestTraceAndCalls(t *testing.T) {
 		}
 	})
 }
+
+func TestABreakpointInAWarmCallbackStops(t *testing.T) {
+	// V8 compiles warm functions in batches, which the unnamed ones fill.
+	const code = `window.calls = 0;
+		window.hot = () => [1, 2, 3].forEach(() => {
+			calls++;
+		});
+		window.halt = () => {
+			calls = 0;
+		};
+		for (let i = 0; i < 30; i++) hot();
+		for (let k = 0; k < 200; k++) {
+			const filler = new Function('let s=' + k + ';for(let i=0;i<40;i++)s+=i*i+s/3-i%7;return s');
+			for (let i = 0; i < 60; i++) filler();
+		}
+		kit.scene('Main', () => {});`
+	for _, isStopped := range []bool{false, true} {
+		g := &game{Session: StandIn.Play(t, Script(code)), t: t, ctx: Context(t)}
+		g.run("hot(), hot()")
+		Equal(t, "collecting the closures", g.Tab.Call(g.ctx, "HeapProfiler.collectGarbage", nil, nil), nil)
+		if isStopped {
+			g.set(line, "game/index.js:6", debugger.Options{Once: true})
+			g.run("halt(), hot()")
+		}
+		id := g.set(line, "game/index.js:3", debugger.Options{Log: "."}).ID
+		if isStopped {
+			g.resume()
+		} else {
+			g.run("halt(), hot()")
+		}
+		calls := Eval(t, g.Session, "calls")
+		logged, _ := g.Debugger.Get(id)
+		Equal(t, "the game's count and ours", []any{calls, logged.Hits}, []any{"3", 3})
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/frames"
 	"github.com/copse-debug/copse-debug/internal/base/notify"
+	"github.com/copse-debug/copse-debug/internal/js/syntax"
 )
 
 // A location is where one V8 breakpoint can be. V8 refuses a second there, so ours share it.
@@ -78,6 +79,8 @@ type placer struct {
 	lock        notify.Lock
 	placed      map[location]placement
 	temporaries map[any]temporary
+	// callbacks are the functions that dropCompiledCode has seen to.
+	callbacks map[*syntax.Func]bool
 }
 
 // change edits the placer's state, and then reconciles.

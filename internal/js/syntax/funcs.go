@@ -141,6 +141,18 @@ func (fn *Func) End() int { return int(fn.file.Tokens[fn.last].End) }
 // Parent is the enclosing function, or nil.
 func (fn *Func) Parent() *Func { return fn.parent }
 
+// IsMadeOnce reports whether the function is sure to be made only as its script or module loads.
+func (fn *Func) IsMadeOnce() bool {
+	outer := fn.parent
+	if outer == nil {
+		return true
+	}
+	f := fn.file
+	isCalledAtOnce := f.reads(outer.last+1, ")", "(") && f.partner(outer.last+1) == outer.first-1 || !outer.Arrow && f.Word(outer.last+1) == "("
+	isModuleBody := f.reads(outer.first-2, "execute", ":") && outer.parent != nil && f.reads(int(f.Tokens[outer.first].up)-1, "return", "{")
+	return isModuleBody || isCalledAtOnce && outer.IsMadeOnce()
+}
+
 func (fn *Func) hasBlock() bool { return fn.file.Word(fn.body) == "{" }
 
 // ownTokens yields the function's tokens, less those of the functions in it.
