@@ -89,8 +89,13 @@ func act[In any](ctx context.Context, g *Game, method pagecall.Method[In, Effect
 			}
 			return err
 		}
-		if method.Name() == pagePress.Name() {
+		switch method.Name() {
+		case pagePress.Name():
 			return call(sel)
+		case pageSet.Name():
+			return g.orByName(ctx, agent, sel, sel, func(sel selector.Selector) error {
+				return g.assigning(ctx, agent, sel, false, func() error { return call(sel) })
+			})
 		}
 		return g.orByName(ctx, agent, sel, sel, call)
 	})

@@ -21,6 +21,8 @@ type Modules interface {
 	Resolve(ctx context.Context, agent *Agent, sel selector.Selector) error
 	// Refresh is Resolve for a name that has been resolved before, whose value or module may have been replaced since.
 	Refresh(ctx context.Context, agent *Agent, sel selector.Selector) error
+	// Unlock lets the agent assign to a name that has been resolved, or says why it cannot. release follows the assignment, even on an error.
+	Unlock(ctx context.Context, agent *Agent, sel selector.Selector, isPatch bool) (release func(), err error)
 	// CatchUp binds the breakpoints that wait for a name, before an action could set them off.
 	CatchUp(ctx context.Context, agent *Agent)
 	// Search lists the names that hold the letters of a query in order.
@@ -78,6 +80,19 @@ func (g *Game) orByName(ctx context.Context, agent *Agent, sel, asMember selecto
 		return missed
 	}
 	return call(named)
+}
+
+// assigning makes a call that assigns to what a selector names, which may be a module's variable.
+func (g *Game) assigning(ctx context.Context, agent *Agent, sel selector.Selector, isPatch bool, call func() error) error {
+	if g.Modules == nil || sel.Path != nil || sel.Text != nil || len(sel.Member) != 1 {
+		return call()
+	}
+	release, err := g.Modules.Unlock(ctx, agent, sel, isPatch)
+	defer release()
+	if err != nil {
+		return err
+	}
+	return call()
 }
 
 // Undeclared joins the scene's miss and the modules' into one.

@@ -65,11 +65,13 @@ func (g *Game) Patch(ctx context.Context, sel string, hooks Hooks) (patched Valu
 			objects = append(objects, cdpclient.Argument(maker))
 		}
 		return g.orByName(ctx, agent, parsed, parsed, func(sel selector.Selector) error {
-			hidden, err := agent.hiddenHolders(ctx, group, closuresArgs{Sel: &sel})
-			if err == nil {
-				patched, err = pagePatch.Read(ctx, agent, selArgs{sel}, append(objects, hidden...)...)
-			}
-			return err
+			return g.assigning(ctx, agent, sel, true, func() error {
+				hidden, err := agent.hiddenHolders(ctx, group, closuresArgs{Sel: &sel})
+				if err == nil {
+					patched, err = pagePatch.Read(ctx, agent, selArgs{sel}, append(objects, hidden...)...)
+				}
+				return err
+			})
 		})
 	})
 	return patched, err

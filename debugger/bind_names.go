@@ -15,7 +15,7 @@ import (
 	"github.com/copse-debug/copse-debug/selector"
 )
 
-// A breakpoint on a module's function or method is bound through the source that declares it, and so before the module runs.
+// A breakpoint on a module's function, method or variable is bound through the source that declares it, and so before the module runs.
 // Any other selector that starts at a module's name is left to the page, once that has been given the name's value.
 
 // definitionKey is the key of a binding in a function that a source declares.
@@ -74,7 +74,7 @@ func (n *names) nameOf(b *breakpoint) (selector.Selector, bool) {
 
 func (n *names) mayBeInSource(b *breakpoint) bool {
 	named, ok := n.nameOf(b)
-	return ok && b.Kind != KindChange && len(named.Member) <= 2
+	return ok && (len(named.Member) == 1 || len(named.Member) == 2 && b.Kind != KindChange)
 }
 
 // selectorOf is what the page is sent.
@@ -125,7 +125,7 @@ func (b *binder) bindNames(ctx context.Context, agent *bridge.Agent, said boundI
 		}
 		found, err := b.definitionsOf(ctx, agent.Context, bp, named)
 		if err == nil {
-			if result, isFunction := b.bindFunctions(ctx, bp, named, found); isFunction {
+			if result, isBound := b.bindInSource(ctx, bp, named, found); isBound {
 				instead[bp.ID] = result
 				continue
 			}
@@ -176,31 +176,39 @@ func (b *binder) bindNewFunctions(ctx context.Context, script *frames.Script) {
 		if err != nil {
 			continue
 		}
-		if result, isFunction := b.bindFunctions(brief, bp, named, found); isFunction {
+		if result, isBound := b.bindInSource(brief, bp, named, found); isBound {
 			b.table.setOutcome(bp, script.Context, result)
 			b.announce()
 		}
 	}
 }
 
-// bindFunctions binds a breakpoint if its selector names a function that the definitions' source declares.
-func (b *binder) bindFunctions(ctx context.Context, bp *breakpoint, named selector.Selector, found []frames.Definition) (result outcome, isFunction bool) {
+// bindInSource binds a breakpoint if its selector names a function or a variable that the definitions' source declares.
+func (b *binder) bindInSource(ctx context.Context, bp *breakpoint, named selector.Selector, found []frames.Definition) (result outcome, isBound bool) {
 	if !b.names.mayBeInSource(bp) {
 		return result, false
 	}
 	for _, definition := range found {
+		if bp.Kind == KindChange {
+			isVariable, err := b.bindWrites(ctx, bp, definition)
+			result, isBound = outcome{Ref: named.String()}, isVariable
+			if err != nil {
+				result = outcome{Problem: fault.From(err)}
+			}
+			continue
+		}
 		functions := []frames.Definition{definition}
 		if len(named.Member) == 2 {
 			functions = definition.Member(named.Member[1].Name)
 		}
 		for _, function := range slices.DeleteFunc(functions, func(d frames.Definition) bool { return !d.IsFunction() }) {
-			result, isFunction = outcome{Ref: named.String()}, true
+			result, isBound = outcome{Ref: named.String()}, true
 			if err := b.bindFunction(ctx, bp, function, len(named.Member) == 2); err != nil {
 				result = outcome{Problem: fault.From(err)}
 			}
 		}
 	}
-	return result, isFunction
+	return result, isBound
 }
 
 func (b *binder) bindFunction(ctx context.Context, bp *breakpoint, d frames.Definition, isMember bool) error {

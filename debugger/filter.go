@@ -43,6 +43,9 @@ type filter struct {
 
 // decide is the pauseFilter for a pause.
 func (f *filter) decide(ctx context.Context, p *pauseDetail, now situation) action {
+	if next, isEntry := f.endEntry(ctx, p); isEntry && !now.refused {
+		return next
+	}
 	switch {
 	case now.refused:
 	case p.Reason == "instrumentation":
@@ -237,6 +240,9 @@ func (f *filter) followChange(ctx context.Context, p *pauseDetail, r report, fou
 	}
 	if f.test(ctx, p, b, call, translate, found, "change") {
 		found.Change, found.firstFrame = &r.Change, writer
+		if r.Write > 0 && calls[0].Code != nil {
+			found.hits[len(found.hits)-1].line = lineOfWrite(ctx, calls[0], r.Write)
+		}
 	}
 }
 

@@ -23,6 +23,8 @@ type modules struct {
 	scripts *frames.Scripts
 	// searching is held during a search, since an agent has room for one.
 	searching notify.Lock
+	// holding is held while an agent is given a variable's closures.
+	holding notify.Lock
 
 	mu       sync.Mutex
 	resolved map[nameKey]resolution
@@ -40,7 +42,7 @@ func keyOf(document *cdpclient.Context, sel selector.Selector) nameKey {
 
 // A resolution says where an agent has a name from.
 type resolution struct {
-	source frames.Source
+	definition frames.Definition
 	// closure is set where the variable may change. Scopes are copies, so it is read again through this function.
 	closure  *runtime.RemoteObjectID
 	variable pageVariable
@@ -48,7 +50,7 @@ type resolution struct {
 }
 
 func newModules(game *bridge.Game, scripts *frames.Scripts) *modules {
-	return &modules{game: game, scripts: scripts, searching: notify.NewLock(), resolved: map[nameKey]resolution{}}
+	return &modules{game: game, scripts: scripts, searching: notify.NewLock(), holding: notify.NewLock(), resolved: map[nameKey]resolution{}}
 }
 
 func (m *modules) resolutionOf(key nameKey) (resolution, bool) {
@@ -123,7 +125,7 @@ func (m *modules) resolve(ctx context.Context, agent *bridge.Agent, sel selector
 	}
 	defer m.searching.Release()
 	key := keyOf(agent.Context, sel)
-	if known, ok := m.resolutionOf(key); ok && known.source == definition.Source {
+	if known, ok := m.resolutionOf(key); ok && known.definition.Source == definition.Source {
 		return known.readAgain(ctx, m.game, agent)
 	}
 	search := nameSearch{modules: m, agent: agent, definition: definition, group: m.game.NewGroup(), mayWait: mayWait && !m.game.IsStopped()}

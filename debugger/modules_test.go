@@ -56,6 +56,8 @@ func TestModulesByTheirSourceNames(t *testing.T) {
 		Equal(t, "the debugger is on, though the scene answered", g.Debugger.IsEnabled(), false)
 		g.readsAndWrites()
 		g.patchesAFunction(toolchain)
+		g.changesVariables()
+		g.watchesVariables()
 		g.findsNames()
 		g.stopsInFunctions()
 		g.waitsForAModule()
@@ -116,18 +118,78 @@ func (g moduleGame) readsAndWrites() {
 	Equal(t, "what the game sees", Eval(t, g.Session, "sdk.truth()"), "[169,2,1,3,15,13]")
 }
 
-// Only SystemJS and CommonJS let an export be replaced from outside.
+// Only a build for ES5 turns a const into something that can be replaced.
 func (g moduleGame) patchesAFunction(toolchain string) {
 	t := g.t
 	_, err := g.Patch(g.ctx, "restock", bridge.Hooks{Replace: "() => -1"})
 	if !strings.HasSuffix(strings.TrimSuffix(toolchain, "-min"), "js") {
-		Refused(t, err, fault.Unsupported, "is a variable")
+		Refused(t, err, fault.Unsupported, "is a const")
 		return
 	}
 	Equal(t, "patching", err, nil)
 	Equal(t, "what the importer gets", Eval(t, g.Session, "sdk.truth()[5]"), "-1")
 	Must(g.ClearPatches(g.ctx, "restock"))(t)
 	Equal(t, "what it gets afterwards", Eval(t, g.Session, "sdk.truth()[5]"), "13")
+}
+
+func (g moduleGame) sees(expression, want string) {
+	g.t.Helper()
+	Equal(g.t, expression, Eval(g.t, g.Session, expression), want)
+}
+
+func (g moduleGame) changesVariables() {
+	t := g.t
+	// V8 builds a function that nothing assigns to into the optimized code of its callers.
+	const hot = 3_000_000
+	g.sees(fmt.Sprintf("sdk.fight(%d)", hot), "[12,22]")
+	Must(g.Patch(g.ctx, "damage", bridge.Hooks{After: "(result) => -result"}))(t)
+	g.sees("sdk.fight(1)", "[-12,-22]")
+	g.sees("sdk.tally()", fmt.Sprintf("[1,0,%d,0]", hot+4))
+	Must(g.ClearPatches(g.ctx, "damage"))(t)
+	g.sees(fmt.Sprintf("sdk.fight(%d)", hot), "[12,22]")
+	Must(g.Patch(g.ctx, "rules.ts:damage", bridge.Hooks{Replace: "() => 7"}))(t)
+	g.sees("sdk.fight(1)", "[7,7]")
+	Must(g.ClearPatches(g.ctx, ""))(t)
+
+	// Our own call into the module is no call of the game's.
+	for _, function := range []string{"damage", "hit", "win", "tally"} {
+		g.set(debugger.KindCall, function)
+	}
+	Must(g.Game.Set(g.ctx, "rolls", []byte("0"), nil))(t)
+	for _, each := range g.Debugger.List() {
+		Equal(t, "the hits of "+each.Target, each.Hits, 0)
+	}
+	g.reset()
+	g.set(debugger.KindCall, "damage")
+	Equal(t, "stopped in the module", g.run("sdk.fight(0)") != nil, true)
+	Must(g.Game.Set(g.ctx, "bonus", []byte("5"), nil))(t)
+	g.reset()
+	Must(g.Game.Set(g.ctx, "rules.ts:streak", []byte("3"), nil))(t)
+	g.sees("sdk.fight(1)", "[20,30]")
+	g.sees("sdk.tally().filter((_, i) => i != 2)", "[5,3,3]")
+	Refused(t, Err(g.Game.Set(g.ctx, "shelf", []byte("1"), nil)), fault.Unsupported, "is a const")
+}
+
+func (g moduleGame) watchesVariables() {
+	t := g.t
+	changed := func(pause *debugger.Pause, marker, from, to string) {
+		t.Helper()
+		g.stoppedIn(pause, "rules.ts", marker)
+		Equal(t, "the change at "+marker, []string{string(pause.Change.From), string(pause.Change.To)}, []string{from, to})
+	}
+	g.set(debugger.KindChange, "rules.ts:streak")
+	g.set(debugger.KindChange, "bonus", debugger.Options{If: "to < from"})
+	changed(g.run("sdk.win(true)"), "win", "3", "5")
+	g.resume()
+	changed(g.run("sdk.win(false)"), "lose", "5", "0")
+	changed(g.goOn(), "bonus", "5", "0")
+	g.resume()
+	g.running(g.run("sdk.win(false)"), "the values are the same")
+	Must(g.Game.Set(g.ctx, "rolls", []byte("10"), nil))(t)
+	g.set(debugger.KindChange, "rolls")
+	changed(g.run("sdk.tally()"), "tally", "10", "11")
+	g.reset()
+	g.sees("sdk.tally()", "[0,0,12,0]")
 }
 
 func (g moduleGame) findsNames() {

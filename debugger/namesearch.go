@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -30,6 +31,7 @@ var (
 )
 
 type wantedName struct {
+	Key            string `json:"key"`
 	Name           string `json:"name"`
 	File           string `json:"file,omitempty"`
 	Ref            string `json:"ref"`
@@ -39,6 +41,7 @@ type wantedName struct {
 	ID             string `json:"id,omitempty"`
 	URL            string `json:"url"`
 	Path           string `json:"path"`
+	ForWriting     bool   `json:"forWriting,omitzero"`
 }
 
 type pageVariable struct {
@@ -70,6 +73,8 @@ type nameSearch struct {
 	definition frames.Definition
 	group      string
 	mayWait    bool
+	// way is set in a search for a way to assign to a name that has been found.
+	way *wayIn
 
 	found resolution
 	file  *syntax.File
@@ -93,7 +98,8 @@ func (s *nameSearch) run(ctx context.Context, sel selector.Selector) (_ resoluti
 		return s.found, err
 	}
 	sel.Member = sel.Member[:1]
-	s.opened, s.found = map[frames.Source]bool{}, resolution{source: d.Source, wanted: wantedName{
+	s.opened, s.found = map[frames.Source]bool{}, resolution{definition: d, wanted: wantedName{
+		Key: fmt.Sprint(d.Script.ID, ":", d.Path, ":", d.Name), ForWriting: s.way != nil,
 		Name: d.Name, File: sel.File, Ref: sel.String(), Export: d.Export, LivesOnExports: d.Keyword == "const" || d.IsMutable(),
 		OnlyImported: d.IsOnlyImported(), ID: d.ModuleID(ctx, s.file), URL: d.Script.URL, Path: d.Path,
 	}}
@@ -215,6 +221,9 @@ func (s *nameSearch) inScopes(ctx context.Context) (bool, error) {
 // take has the page read the value through a function that was made in its scope or, for a class, is its method.
 func (s *nameSearch) take(ctx context.Context, script *frames.Script, closure bridge.Closure) (bool, error) {
 	d, at, args := s.definition, frames.At(closure.Location), takeArgs{Wanted: s.found.wanted}
+	if s.way != nil {
+		return s.takeWay(ctx, script, closure)
+	}
 	if variable, ok := s.variables[script]; ok && (variable.Func == nil || variable.Reaches(script.Offset(s.file, at))) {
 		args.Variable = pageVariable{variable.Name, variable.Func == nil, variable.OuterNamesakes()}
 		news, err := takeVariableCall.Read(ctx, s.agent, args, closure.Scopes)
@@ -234,6 +243,26 @@ func (s *nameSearch) take(ctx context.Context, script *frames.Script, closure br
 	}
 	news, err := takeClassCall.Read(ctx, s.agent, args, closure.Function)
 	return news.Found, err
+}
+
+// takeWay notes a function to get into the module by. It is true once the page also has any second copy of the value.
+func (s *nameSearch) takeWay(ctx context.Context, script *frames.Script, closure bridge.Closure) (bool, error) {
+	way := s.way
+	if script == way.Script && way.fn == nil {
+		if fn, ok := way.canEnter(ctx, frames.At(closure.Location)); ok {
+			variable := pageVariable{way.variable.Name, way.variable.Func == nil, way.variable.OuterNamesakes()}
+			news, err := takeVariableCall.Read(ctx, s.agent, takeArgs{Wanted: s.found.wanted, Variable: variable}, closure.Scopes)
+			if err != nil || !news.Found {
+				return false, err
+			}
+			way.fn, way.function = fn, closure.Function
+		}
+	}
+	if isWanted := way.fn != nil || !s.mayWait; !isWanted || !way.isCopied(s.found.wanted) {
+		return isWanted, nil
+	}
+	has, err := accessCall.Read(ctx, s.agent, s.found.wanted)
+	return has.HasExports, err
 }
 
 // sameObject is another handle of an object, in another group.

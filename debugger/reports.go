@@ -15,6 +15,8 @@ type report struct {
 	Error string `json:"error"`
 	Text  string `json:"text"`
 	Change
+	// Write is the offset of the assignment that has changed a module's variable.
+	Write int `json:"write"`
 	tracedCall
 	HasValue bool `json:"hasValue"`
 

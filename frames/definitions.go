@@ -96,6 +96,35 @@ func (d Definition) IsOnlyImported() bool {
 	return true
 }
 
+// IsExportedByValue reports whether the name is exported by a statement of its own, `export default name`.
+func (d Definition) IsExportedByValue() bool {
+	if d.view == nil || d.Export != "default" {
+		return false
+	}
+	file := d.view.syntax()
+	for i := range file.Tokens {
+		if file.Word(i) == "default" && file.Word(i-1) == "export" {
+			return file.Word(i+1) == d.Name
+		}
+	}
+	return false
+}
+
+// MayBeInlined reports whether a minifier has copied a function's code to a caller, or was free to take a variable for a constant.
+func (d Definition) MayBeInlined(ctx context.Context, file *syntax.File) bool {
+	if d.view == nil || d.Index < 0 || !file.IsMinified() {
+		return false
+	}
+	if !d.IsFunction() {
+		variable, ok := d.view.syntax().VariableAt(d.At)
+		return ok && len(variable.Uses().Writes) == 0
+	}
+	funcs := d.Funcs(ctx, file)
+	return slices.ContainsFunc(d.links(ctx, file, d.First, d.End-1), func(each link) bool {
+		return !slices.ContainsFunc(funcs, func(fn *syntax.Func) bool { return fn.Header() <= each.generated && each.generated <= fn.End() })
+	})
+}
+
 // class is the one whose method a call is in, by its source.
 func (c Call) class(ctx context.Context) string {
 	if c.Source < 0 || c.Skipped {

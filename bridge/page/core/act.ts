@@ -1,7 +1,7 @@
 // Operations that run the game's code.
 import type { Drove, Engine, Handler, Point, SceneNode } from './engine';
 import { Failure, inGame, quote } from './failure';
-import { refuseVariable } from './names';
+import { refuseCopy } from './names';
 import { isShown, Refs } from './refs';
 import { findMember, findNode, findPlace, follow, functionAt, isObject, read, type Selector } from './resolve';
 import { errorText, valueResult } from './values';
@@ -95,7 +95,7 @@ export function planCall(engine: Engine, sel: Selector, args: unknown[]) {
 
 export function planSet(engine: Engine, sel: Selector, value: unknown) {
   const place = findMember(engine, sel);
-  refuseVariable(place, 'stop there and use set_variable');
+  refuseCopy(place);
   const { owner, key } = place;
   const run = () => {
     if (owner instanceof Map && owner.has(key)) owner.set(key, value);

@@ -2,17 +2,16 @@
 // Nothing here asks a loader for a module, which could run it.
 import { Crawl } from './crawl';
 import type { Bag, Engine } from './engine';
-import { copyOf, keepModuleName } from './names';
+import { copyOf, isVariable, keepModuleName, moduleName } from './names';
 import { unplanted } from './plant';
 import { isObject, ownNames } from './resolve';
 import { closureVariables, UNAVAILABLE, variablesOf } from './scopes';
+import { hasExports, holderOfVariable, Lender, type Named, noteExports } from './variables';
 
-interface Wanted {
-  name: string;
+interface Wanted extends Named {
   /** The file, if the selector names one. */
   file?: string;
   ref: string;
-  export?: string;
   /** Whether a CommonJS module keeps it on its exports, and in no variable. */
   livesOnExports?: boolean;
   /** Its own module does not use it, so a change to the export reaches all who do. */
@@ -21,6 +20,8 @@ interface Wanted {
   id?: string;
   url: string;
   path: string;
+  /** The name has been found before, and the search is for a way to assign to it. */
+  forWriting?: boolean;
 }
 
 /** A variable of the running code. */
@@ -42,14 +43,22 @@ const withoutExtension = (path: string) => path.replace(/^\.\/|\.\w+$/g, '');
 const exportsOf = (module: unknown) => (isObject(module) ? unplanted(module, 'exports')?.value : undefined);
 
 const keep = (wanted: Wanted, read: () => unknown): true =>
-  keepModuleName(wanted, () => ({ owner: copyOf(wanted.name, read()), key: wanted.name, ref: () => wanted.ref }));
+  wanted.forWriting ||
+  keepModuleName(wanted, () => ({
+    owner: holderOfVariable(wanted) ?? copyOf(wanted.name, read()),
+    key: wanted.name,
+    ref: () => wanted.ref,
+  }));
 
-/** With `writable`, a write to that object reaches all the code that uses the name. */
-function keepExport(wanted: Wanted, exports: unknown, writable?: object): boolean {
+/** A write to `live` reaches the importers. With `isAll`, no other code uses the name. */
+function keepExport(wanted: Wanted, exports: unknown, live?: object, isAll = false): boolean {
   const key = wanted.export;
   if (key === undefined || !isObject(exports)) return false;
   if (!variablesOf(exports).some(([name, value]) => name === key && value !== UNAVAILABLE)) return false;
-  if (!writable || !unplanted(exports, key)?.writable) return keep(wanted, () => (exports as Bag)[key]);
+  const writable = unplanted(exports, key)?.writable ? live : undefined;
+  if (writable) noteExports(wanted, writable);
+  if (wanted.forWriting) return false;
+  if (!writable || !isAll) return keep(wanted, () => (exports as Bag)[key]);
   return keepModuleName(wanted, () => ({ owner: writable, key, ref: () => wanted.ref }));
 }
 
@@ -97,9 +106,8 @@ export class Modules {
     const system = globals.System as { get?(id: string): unknown } | undefined;
     const id = wanted.id ?? wanted.url;
     const namespace = typeof system?.get === 'function' ? system.get(id) : undefined;
-    const live =
-      system && wanted.onlyImported && isObject(namespace) ? liveNamespace(system, id, namespace) : undefined;
-    if (keepExport(wanted, namespace, live)) return { found: true };
+    const live = system && isObject(namespace) ? liveNamespace(system, id, namespace) : undefined;
+    if (keepExport(wanted, namespace, live, wanted.onlyImported)) return { found: true };
     if (!namespace && system?.get && wanted.id?.includes(':')) return { hasNotRun: true };
     const crawl = new Crawl(this.detect());
     this.crawl = crawl;
@@ -119,8 +127,7 @@ export class Modules {
       } catch {
         // A revoked proxy, or a window of another origin.
       }
-      const writable = wanted.livesOnExports || wanted.onlyImported ? (exports as object) : undefined;
-      if (keepExport(wanted, exports, writable)) return true;
+      if (keepExport(wanted, exports, exports as object, wanted.livesOnExports || wanted.onlyImported)) return true;
       this.crawl?.add(exports, OWN_MODULE);
       this.crawl?.add(value, name === wanted.name ? OWN_MODULE : SCOPES);
     }
@@ -128,6 +135,12 @@ export class Modules {
   }
 
   readonly methods = {
+    ...new Lender().methods,
+    access: (wanted: Wanted) => {
+      const place = moduleName(wanted.name, wanted.file);
+      const isHeld = holderOfVariable(wanted) !== undefined;
+      return { isField: place && !isVariable(place), isHeld, hasExports: hasExports(wanted) };
+    },
     beginNameSearch: (wanted: Wanted, roots: unknown[]) => this.begin(wanted, roots),
     endNameSearch: () => {
       this.crawl = undefined;

@@ -12,16 +12,23 @@ export function keepModuleName({ name, file = '' }: { name: string; file?: strin
 }
 
 const copies = new WeakSet<object>();
+const variables = new WeakSet<object>();
+
+/** Marks an object that stands for a variable, and so sees none of the game's writes. */
+export function asVariable(holder: object): object {
+  variables.add(holder);
+  return holder;
+}
+
+export const isVariable = ({ owner }: Place): boolean => variables.has(owner);
 
 /** Holds the value of a variable, which a write would not reach. */
 export function copyOf(name: string, value: unknown): object {
   const copy = Object.freeze({ [name]: value });
   copies.add(copy);
-  return copy;
+  return asVariable(copy);
 }
 
-export function refuseVariable({ owner, ref }: Place, instead: string): void {
-  if (!copies.has(owner)) return;
-  const why = 'is a variable, which only the code of its module can change or watch';
-  throw new Failure('unsupported', `${ref()} ${why}; ${instead}`);
+export function refuseCopy({ owner, ref }: Place): void {
+  if (copies.has(owner)) throw new Failure('unsupported', `${ref()} is a variable that only its module can change`);
 }

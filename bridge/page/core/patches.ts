@@ -1,6 +1,6 @@
 import type { Bag, Engine, Fn, Undo } from './engine';
 import { Failure } from './failure';
-import { refuseVariable } from './names';
+import { refuseCopy } from './names';
 import { isPlanted, replaceMethod, unplanted } from './plant';
 import { closuresIn, closuresOf, References } from './references';
 import { findMember, functionAt, isObject, lookUp, type Selector } from './resolve';
@@ -89,7 +89,7 @@ export class Patches {
   private plan(engine: Engine, { sel }: { sel: Selector }): Patch {
     const place = findMember(engine, sel, { strict: true });
     const [{ owner, key }, ref, method] = [place, place.ref(), functionAt(place)];
-    refuseVariable(place, 'patch a method that calls it, or stop in its module and use set_variable');
+    refuseCopy(place);
     const found = lookUp(owner, key);
     const stored = !isBrowsers((found && unplanted(found.holder, key)?.value) ?? method);
     const holder = stored && found?.property.value === method && found.property.configurable ? found.holder : owner;

@@ -2,7 +2,7 @@
 import type { Engine, Fn, Undo } from '../core/engine';
 import { attempt, Failure } from '../core/failure';
 import { undoAll } from '../core/plant';
-import { quietly } from '../core/quiet';
+import { isQuiet, quietly } from '../core/quiet';
 import { isNamed } from '../core/resolve';
 import { later } from '../core/time';
 import { valueResult } from '../core/values';
@@ -10,6 +10,7 @@ import { type Callee, CallIntent, type Intent, ListenerIntent, PressIntent } fro
 import type { Link } from './link';
 import { classOf, type Spec } from './targets';
 import { type Change, ChangeIntent } from './watchpoint';
+import { type NearWrite, Writes } from './writes';
 
 const POLL_MS = 100;
 /** Polling takes at most this share of the game's time, however large the scene. */
@@ -21,6 +22,8 @@ export interface Held {
   outcome?: string | Failure;
   /** Wrappers of the fast path, by callee. */
   wrappers: Map<number, Undo>;
+  /** For a module's variable, by the script that has it. */
+  writes?: Map<string, Writes>;
 }
 
 export class Breakpoints {
@@ -69,18 +72,29 @@ export class Breakpoints {
     if (spec.kind === 'listener') return new ListenerIntent();
     if (spec.kind !== 'change') return spec.kind === 'call' ? new CallIntent(spec) : new PressIntent(spec);
     return new ChangeIntent(spec, (change) => {
-      const encode = (value: unknown) => valueResult(this.detect(), value).value;
-      this.change = change;
-      this.link.send({
-        type: 'change',
-        id: spec.id,
-        from: encode(change.from),
-        to: encode(change.to),
-        late: change.late,
-      });
+      this.reportChange(spec.id, change);
       this.link.trap();
       this.change = undefined;
     });
+  }
+
+  private reportChange(id: number, change: Change, write?: number): void {
+    const encode = (value: unknown) => valueResult(this.detect(), value).value;
+    this.change = change;
+    this.link.send({ type: 'change', id, from: encode(change.from), to: encode(change.to), late: change.late, write });
+  }
+
+  /** The condition at a place near a write to a module's variable. */
+  nearWrite(place: NearWrite, read: () => unknown): boolean {
+    const held = this.held.get(place.id);
+    if (!held || isQuiet()) return false;
+    held.writes ??= new Map();
+    const writes = held.writes.get(place.script) ?? new Writes();
+    held.writes.set(place.script, writes);
+    const to = read();
+    const found = writes.pass(place, to);
+    if (found) this.reportChange(place.id, { owner: window, from: found.from, to, late: false }, found.write);
+    return found !== undefined;
   }
 
   private readonly poll = (): void => {

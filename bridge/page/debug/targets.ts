@@ -1,7 +1,7 @@
 // What a breakpoint's selector names in the scene as it is now.
 import type { Class, Engine, Fn, SceneNode } from '../core/engine';
 import { attempt, Failure } from '../core/failure';
-import { refuseVariable } from '../core/names';
+import { isVariable } from '../core/names';
 import { unplanted } from '../core/plant';
 import { shortClassName, walk } from '../core/refs';
 import {
@@ -75,7 +75,8 @@ export function placeOnClass(engine: Engine, spec: Spec): MemberPlace | undefine
   const named = type === NoClass && nameOf(engine, spec.sel);
   if (named) {
     const place = followName(named, rest) as MemberPlace;
-    if (spec.kind === 'change') refuseVariable(place, 'use break_at on the lines that assign to it');
+    if (spec.kind === 'change' && isVariable(place))
+      throw new Failure('unsupported', `${place.ref()} is never assigned to; name a member of it`);
     return place;
   }
   if (rest.length === 0) throw namesNoMember(name);

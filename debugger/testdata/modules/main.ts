@@ -1,5 +1,6 @@
 import { Log, Storage } from './audit';
 import config, { Kind, priceOf, TAX, Wallet } from './prices';
+import { damage, hit, streak, tally, win } from './rules';
 import Stock, { restock, Log as StockLog, sold } from './stock';
 
 declare const PIXI: any;
@@ -27,6 +28,9 @@ Log.add('boot');
     return event.length; // @report
   },
   truth: () => [Wallet.shared.gold, sold, StockLog.lines.length, Storage.grow(), restock(sold), restock(-sold)],
+  fight: (times: number) => [hit(times), damage(20)],
+  win: (isFair: boolean) => win(isFair),
+  tally: () => [...tally(), streak],
   save: () => Wallet.shared.save('a'),
   // biome-ignore format: the CommonJS bundler reads double quotes
   load: () => import("./lazy.ts").then(() => 0),
