@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"fmt"
+	"strconv"
 
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
@@ -18,8 +19,8 @@ const maxWritePlaces = 500
 // A writePlace is a place of V8's near the writes to a variable.
 type writePlace struct {
 	fn *syntax.Func
-	// write is the offset of the write in its statement, or 0.
-	write int
+	// write is code for the offset of the write that is about to run, or for 0.
+	write string
 	// follows says that a write may have just happened.
 	follows bool
 }
@@ -48,17 +49,26 @@ func (b *binder) bindWrites(ctx context.Context, bp *breakpoint, d frames.Defini
 		return true, fault.New(fault.Unsupported, "watching %s would take %d breakpoints; use break_at on the lines that assign to it", d.Name, len(places))
 	}
 	bound := &binding{life: d.Script.Context.Life(), script: d.Script, Place: d.PlaceOf(ctx, d.At)}
-	for at, place := range places {
-		code := fmt.Sprintf("%s.breakpoints.nearWrite({id:%d,script:%q,fn:%d,write:%d,follows:%t},()=>%s)",
+	for offset, place := range places {
+		code := fmt.Sprintf("%s.breakpoints.nearWrite({id:%d,script:%q,fn:%d,write:%s,follows:%t},()=>%s)",
 			b.code.debugObject, bp.ID, d.Script.ID, place.fn.Header(), place.write, place.follows, variable.Name)
-		bound.clauses = append(bound.clauses, clause{locationIn(d.Script, at), code})
+		// An anchor has to share one of these places. With its clause there already, V8's breakpoint is not set anew as it comes and goes.
+		at := locationIn(d.Script, d.Script.PositionOf(file, offset))
+		bound.clauses = append(bound.clauses, clause{at, code}, clause{at, never})
 	}
 	b.table.bind(bp, key, bound)
 	return true, nil
 }
 
-func writePlaces(ctx context.Context, d frames.Definition, file *syntax.File, variable syntax.Variable) (map[frames.Position]writePlace, error) {
-	places := map[frames.Position]writePlace{}
+// writePlaces are by their offsets.
+func writePlaces(ctx context.Context, d frames.Definition, file *syntax.File, variable syntax.Variable) (map[int]*writePlace, error) {
+	places := map[int]*writePlace{}
+	placeAt := func(offset int, fn *syntax.Func) *writePlace {
+		if places[offset] == nil {
+			places[offset] = &writePlace{fn: fn, write: "0"}
+		}
+		return places[offset]
+	}
 	for _, write := range variable.Uses().Writes {
 		fn := file.FuncAt(write)
 		if fn == variable.Func || d.Holds(ctx, d.Script.PositionOf(file, write)) && !d.IsFunction() {
@@ -72,25 +82,31 @@ func writePlaces(ctx context.Context, d frames.Definition, file *syntax.File, va
 			return nil, err
 		}
 		statement, from, to := file.AfterWrite(fn, write)
-		// The write is told of at the last place before it, or else at the first of its statement.
-		var before *frames.Position
+		var own []syntax.Break
+		first := -1
 		for _, each := range breaks {
 			offset := d.Script.Offset(file, each.At)
-			if offset < from || offset > to {
-				continue
+			own = append(own, syntax.Break{Offset: offset, IsCall: each.IsCall, IsReturn: each.IsReturn})
+			if first < 0 && offset >= statement {
+				first = offset
 			}
-			isFirst := before == nil && offset >= statement
-			if isFirst || offset >= statement && offset <= write && !each.IsCall {
-				before = &each.At
+			if from <= offset && offset <= to {
+				place := placeAt(offset, fn)
+				place.follows = place.follows || offset != first || from < statement
 			}
-			place := places[each.At]
-			place.fn, place.follows = fn, place.follows || !isFirst || from < statement
-			places[each.At] = place
 		}
-		if before != nil {
-			place := places[*before]
-			place.write = write
-			places[*before] = place
+		before, guard, ok := file.BeforeWrite(write, own)
+		if !ok {
+			before = first
+		}
+		if before < 0 {
+			continue // V8 has dropped it as dead code
+		}
+		// A minifier makes one expression of an if's two branches.
+		if place := placeAt(before, fn); guard != "" {
+			place.write = fmt.Sprintf("%s?%d:%s", guard, write, place.write)
+		} else {
+			place.write = strconv.Itoa(write)
 		}
 	}
 	return places, nil

@@ -75,7 +75,10 @@ func New(game *bridge.Game) *Debugger {
 	d.runner.runsOn = d.binder.sweepLater
 	game.IsStopped = func() bool { return d.Current() != nil }
 	game.Stops = func() int { return int(d.runner.shown.Load()) }
-	game.Lapsed = d.applyIfEnabled
+	game.Lapsed = func() {
+		d.applyIfEnabled()
+		go d.binder.deoptimizePatched()
+	}
 	d.tab.On(d.handle)
 	return d
 }

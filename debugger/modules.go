@@ -47,6 +47,8 @@ type resolution struct {
 	closure  *runtime.RemoteObjectID
 	variable pageVariable
 	wanted   wantedName
+	// patched is set once the variable has been unlocked for a patch.
+	patched *moduleVariable
 }
 
 func newModules(game *bridge.Game, scripts *frames.Scripts) *modules {

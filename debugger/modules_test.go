@@ -118,11 +118,11 @@ func (g moduleGame) readsAndWrites() {
 	Equal(t, "what the game sees", Eval(t, g.Session, "sdk.truth()"), "[169,2,1,3,15,13]")
 }
 
-// Only a build for ES5 turns a const into something that can be replaced.
+// A minifier or a build for ES5 turns a const into a variable.
 func (g moduleGame) patchesAFunction(toolchain string) {
 	t := g.t
 	_, err := g.Patch(g.ctx, "restock", bridge.Hooks{Replace: "() => -1"})
-	if !strings.HasSuffix(strings.TrimSuffix(toolchain, "-min"), "js") {
+	if slices.Contains([]string{"vite-dev", "webpack-dev", "webpack-eval"}, toolchain) {
 		Refused(t, err, fault.Unsupported, "is a const")
 		return
 	}

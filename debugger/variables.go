@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -138,16 +139,35 @@ func (g gameModules) Unlock(ctx context.Context, agent *bridge.Agent, sel select
 	if err != nil {
 		return release, err
 	}
+	if isPatch {
+		known.patched = &v
+		b.modules.remember(keyOf(agent.Context, sel), known)
+	}
 	return b.deoptimize(ctx, v)
+}
+
+// deoptimizePatched follows a lapse of the lease, after which the agent has planted its patches anew.
+func (b *binder) deoptimizePatched() {
+	b.modules.mu.Lock()
+	all := maps.Clone(b.modules.resolved)
+	b.modules.mu.Unlock()
+	ctx, cancel := context.WithTimeout(b.game.Tab.Life(), backgroundTimeout)
+	defer cancel()
+	for _, known := range all {
+		if known.patched != nil {
+			release, _ := b.deoptimize(ctx, *known.patched) // it fails only if the document is gone
+			release()
+		}
+	}
 }
 
 // deoptimize keeps a variable's readers interpreted until release. Optimized code has the value built in, if nothing assigns to it.
 func (b *binder) deoptimize(ctx context.Context, v moduleVariable) (release func(), err error) {
+	if len(v.uses.Writes) > 0 {
+		return func() {}, nil
+	}
 	var clauses []clause
 	for _, fn := range v.uses.Readers {
-		if len(v.uses.Writes) > 0 {
-			break
-		}
 		first, err := v.clausesIn(ctx, fn, 1, never)
 		if err != nil {
 			return func() {}, err

@@ -1,6 +1,10 @@
 package syntax
 
-import "github.com/tdewolff/parse/v2/js"
+import (
+	"slices"
+
+	"github.com/tdewolff/parse/v2/js"
+)
 
 // Uses is what a script does with one of its variables.
 type Uses struct {
@@ -84,4 +88,24 @@ func (f *File) AfterWrite(fn *Func, offset int) (statement, from, to int) {
 		}
 	}
 	return statement, statement, fn.End()
+}
+
+// BeforeWrite is the last of a function's places on the way to the write at an offset. guard tells there whether the write will come, or is "".
+func (f *File) BeforeWrite(offset int, breaks []Break) (place int, guard string, ok bool) {
+	flow := f.FlowAt(offset)
+	if flow == nil {
+		return 0, "", false
+	}
+	from, to := flow.Extent()
+	own := slices.DeleteFunc(slices.Clone(breaks), func(b Break) bool { return b.Offset < from || b.Offset > to })
+	write := f.TokenAt(offset)
+	moment := slices.IndexFunc(flow.events, func(e event) bool { return e.kind == writes && write-1 <= e.token && e.token <= write+1 })
+	if moment < 0 {
+		return 0, "", false
+	}
+	found, ok := flow.catchBefore(Point(moment), flow.stops(own, false))
+	if !ok {
+		return 0, "", false
+	}
+	return found.Offsets[0], found.Guard, true
 }
