@@ -139,14 +139,15 @@ func (g moduleGame) sees(expression, want string) {
 
 func (g moduleGame) changesVariables() {
 	t := g.t
-	// V8 builds a function that nothing assigns to into the optimized code of its callers.
-	const hot = 3_000_000
-	g.sees(fmt.Sprintf("sdk.fight(%d)", hot), "[12,22]")
+	// V8 may build a function that nothing assigns to into the optimized code of its callers.
+	const calls = 200_000
+	heat := fmt.Sprintf("for (let i = 1; i < %d; i++) sdk.fight(4); sdk.fight(4)", calls)
+	g.sees(heat, "[12,22]")
 	Must(g.Patch(g.ctx, "damage", bridge.Hooks{After: "(result) => -result"}))(t)
 	g.sees("sdk.fight(1)", "[-12,-22]")
-	g.sees("sdk.tally()", fmt.Sprintf("[1,0,%d,0]", hot+4))
+	g.sees("sdk.tally()", fmt.Sprintf("[1,0,%d,0]", 5*calls+3))
 	Must(g.ClearPatches(g.ctx, "damage"))(t)
-	g.sees(fmt.Sprintf("sdk.fight(%d)", hot), "[12,22]")
+	g.sees(heat, "[12,22]")
 	Must(g.Patch(g.ctx, "rules.ts:damage", bridge.Hooks{Replace: "() => 7"}))(t)
 	g.sees("sdk.fight(1)", "[7,7]")
 	Must(g.ClearPatches(g.ctx, ""))(t)
