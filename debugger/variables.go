@@ -76,8 +76,10 @@ func variableOf(ctx context.Context, d frames.Definition, isPatch bool) (v modul
 	switch {
 	case d.Keyword == "class" || d.Keyword == "enum" || d.Keyword == "namespace":
 		return v, cannotChange(d, "name a member of the %s", d.Keyword)
-	case v.uses.IsConst || d.Keyword == "const" && !(isPatch && d.IsFunction()):
+	case v.uses.IsConst || d.Keyword == "const" && (!isPatch || !d.IsFunction()):
 		return v, cannotChange(d, "it is a const")
+	case !ok && !d.Script.HasMap():
+		return v, cannotChange(d, "its variable cannot be found without a source map")
 	case !ok || variable.Func != nil && len(v.uses.Readers) == 0:
 		return v, cannotChange(d, "this build keeps it in no variable that a function uses")
 	case !d.IsMutable() && !isPatch:

@@ -76,7 +76,7 @@ export function placeOnClass(engine: Engine, spec: Spec): MemberPlace | undefine
   if (named) {
     const place = followName(named, rest) as MemberPlace;
     if (spec.kind === 'change' && isVariable(place))
-      throw new Failure('unsupported', `${place.ref()} is never assigned to; name a member of it`);
+      throw new Failure('unsupported', `${place.ref()} is no let or var that this build has kept; name a member of it`);
     return place;
   }
   if (rest.length === 0) throw namesNoMember(name);
