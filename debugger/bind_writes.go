@@ -52,9 +52,7 @@ func (b *binder) bindWrites(ctx context.Context, bp *breakpoint, d frames.Defini
 	for offset, place := range places {
 		code := fmt.Sprintf("%s.breakpoints.nearWrite({id:%d,script:%q,fn:%d,write:%s,follows:%t},()=>%s)",
 			b.code.debugObject, bp.ID, d.Script.ID, place.fn.Header(), place.write, place.follows, variable.Name)
-		// An anchor has to share one of these places. With its clause there already, V8's breakpoint is not set anew as it comes and goes.
-		at := locationIn(d.Script, d.Script.PositionOf(file, offset))
-		bound.clauses = append(bound.clauses, clause{at, code}, clause{at, never})
+		bound.clauses = append(bound.clauses, clause{locationIn(d.Script, d.Script.PositionOf(file, offset)), code})
 	}
 	b.table.bind(bp, key, bound)
 	return true, nil

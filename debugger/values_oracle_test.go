@@ -107,7 +107,7 @@ func (w *programWriter) scopedBlock(depth int, variables, writable []string) {
 			line("});")
 		case 12:
 			name := "act" + strconv.Itoa(w.names)
-			line("const %s = (by = %s): void => {", name, value)
+			line("const %s = (by = %s): void => {", name, strings.ReplaceAll(value, "by", "7")) // it cannot read itself
 			w.scopedBlock(depth+1, append(variables, "by"), append(writable, "by"))
 			line("};")
 			line("%s(%s);", name, pick(w, "", "9"))
