@@ -59,7 +59,8 @@ func (s Scope) isInStep(d *declaration, kept storage) bool {
 	return !slices.ContainsFunc(kept.writes, func(w write) bool {
 		isDone := w.source <= s.source
 		if m.funcOf(w.source-1) != s.sourceFn {
-			return w.generated < 0
+			// The last write of a function that has been inlined may have moved on into the line after its call.
+			return w.generated < 0 || isDone && s.token < w.generated && w.generated <= code.expressionEnd(s.token, ",") && code.funcOf(w.generated-1) == s.fn
 		}
 		if w.generated < 0 {
 			return isDone || m.shareLoop(w.source-1, s.source, d.token)
