@@ -39,6 +39,9 @@ func stackOf(ctx context.Context, p *pauseDetail) stepping.Pause {
 		}
 		if fn := call.Func; fn != nil {
 			frame.Async, frame.Machine = fn.Async || fn.Generator, fn.IsMachine()
+			if fn.Async && frame.Returning != nil && !fn.ReturnsValue() {
+				frame.Returning = &runtime.RemoteObject{Type: "undefined"} // V8 gives its promise
+			}
 			frame.Catches = stack.Threw && !call.Skipped && !call.Unmapped && fn.Catches(call.Script.Offset(call.Code, call.At))
 		}
 		stack.Frames[i] = frame

@@ -249,3 +249,24 @@ func TestStatementsRightAfterAReturnInAScriptWithoutAMap(t *testing.T) {
 	Ready(t, g.Session)
 	SameJSON(t, "the hits", hits(), counted)
 }
+
+func TestAStepPassesTheClosingBraceOfAnAsyncFunction(t *testing.T) {
+	g := &game{Session: StandIn.Play(t, Script(`function inner() {
+			window.ran = 1;
+		}
+		async function start() {
+			inner();
+		}
+		function show() {
+			start();
+			window.ran = 2;
+		}
+		kit.scene('Main', () => {});`)), t: t, ctx: Context(t)}
+	for _, from := range []string{"2", "5"} {
+		g.set(line, "game/index.js:"+from, debugger.Options{Once: true})
+		g.run("show()")
+		pause := g.step(over)
+		Equal(t, "over from line "+from, []any{pause.Frames[0].Line, pause.Returned == nil}, []any{9, true})
+		g.resume()
+	}
+}
