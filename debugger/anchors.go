@@ -55,9 +55,10 @@ func (p *placer) surroundingsOf(ctx context.Context, session *cdpclient.Session,
 	return surroundings{}, false
 }
 
+// isPausedIn counts a pause at a return until the next sweep, since V8 says that it has resumed before it has left that place.
 func (p *placer) isPausedIn(around surroundings) bool {
 	top := p.paused.Load()
-	return top != nil && top.life.Err() == nil && top.session == around.script.Context.Session && top.Location.ScriptID == around.script.ID &&
+	return top != nil && (top.life.Err() == nil || top.ReturnValue != nil) && top.session == around.script.Context.Session && top.Location.ScriptID == around.script.ID &&
 		slices.ContainsFunc(around.breaks, func(b frames.Break) bool { return b.At == frames.At(top.Location) })
 }
 
@@ -104,8 +105,13 @@ func (p *placer) sweep(ctx context.Context) {
 			}
 		}
 	})
+	last := p.paused.Load()
+	isOver := last != nil && last.life.Err() != nil
 	for session := range sessions {
 		_, _ = session.Runtime.Evaluate(ctx, runtime.NewEvaluateArgs("0").SetDisableBreaks(true))
+	}
+	if isOver && sessions[last.session] {
+		p.paused.CompareAndSwap(last, nil)
 	}
 	_ = p.change(ctx, func() { // these fail only if the document is gone
 		for _, key := range keys {

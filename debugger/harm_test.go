@@ -116,6 +116,19 @@ func TestClearingATraceOfABusyMethodDoesNotCrashTheTab(t *testing.T) {
 	g.runsFrames(2)
 }
 
+func TestClearingAsAStepReturnsDoesNotCrashTheTab(t *testing.T) {
+	g := play(t, StandIn, "Shop.ts", "plain-min")
+	for range 25 {
+		g.set(debugger.KindCall, "Shop.onBuy")
+		g.press("Canvas/Buy")
+		for g.step(into) != nil {
+			continue // through the merged statements, whose breakpoints are swept beside the clearing
+		}
+		g.reset()
+	}
+	g.runsFrames(2)
+}
+
 func TestLeavingDuringATraceOfABusyMethodDoesNotCrashTheTab(t *testing.T) {
 	for name, load := range map[string]struct {
 		calls, leaves int
