@@ -127,6 +127,7 @@ func TestRealFairyGUI(t *testing.T) {
 
 func TestRealPreview38(t *testing.T) {
 	ctx, s := realGame(t, "preview38", 800, 1400)
+	Must(s.WaitFor(ctx, "Canvas/StartScreen/button_play", bridge.Wanted{}))(t)
 	Equal(t, "the stop", stopOn(t, s, debugger.KindLine, "GameManager.ts:66", "Canvas/StartScreen/button_play"), "GameManager.onStartButton assets/scripts/GameManager.ts:66")
 	for _, frame := range s.Debugger.Current().Frames {
 		Equal(t, frame.String()+" is skipped", frame.Skipped, !strings.HasPrefix(frame.File, "assets/scripts/"))

@@ -14,8 +14,8 @@ import (
 type visit struct {
 	Game          string
 	Width, Height int
-	// Ready is there, and the promise Loaded has settled, once the game can be played.
-	Ready, Loaded string
+	// Ready is there, and FadesIn opaque, once the game can be played.
+	Ready, FadesIn string
 	// Either Method is broken in, or File at Line. Act then leads to a stop in Fn, at Line of File.
 	Method, File string
 	Line         int
@@ -26,10 +26,6 @@ type visit struct {
 	Values [][2]string
 	Then   [][]string
 }
-
-// bubbo throws at a press until it has decoded its music, which it starts on before we do.
-const musicIsDecoded = `new Promise((found) => new PerformanceObserver((list) => list.getEntries().forEach(({name}) => name.includes('bg-music') && found(name)))
-	.observe({type: 'resource', buffered: true})).then(fetch).then((r) => r.arrayBuffer()).then((b) => new OfflineAudioContext(2, 1, 44100).decodeAudioData(b)).then(() => 0)`
 
 var visits = []visit{
 	{
@@ -54,7 +50,10 @@ var visits = []visit{
 		Fn: "SceneManager.OpenControlWindows", File: "SceneManager.ts", Line: 33,
 		Then: [][]string{{"press", "Canvas/ControlsWindow/button", "deactivated"}},
 	},
-	{Game: "bubbo", Ready: "text=SHOOT BUBBLES!", Loaded: musicIsDecoded, Then: [][]string{{"press", "text=SHOOT BUBBLES!", "appeared"}}},
+	{
+		Game: "bubbo", Ready: "text=SHOOT BUBBLES!", FadesIn: "Container[0]/Container",
+		Then: [][]string{{"press", "text=SHOOT BUBBLES!", "handler(s)"}, {"wait_for", "**/gameContainer:Node.visible", "true"}},
+	},
 	{
 		Game: "xforge", Width: 720, Height: 1280, Ready: "text=开始", File: "UIManager.ts", Line: 1316, Act: []string{"press", "text=开始"}, Fn: "(anonymous)",
 		Then: [][]string{{"wait_for", "**/identity3:Node.name", `"identity3"`}, {"search", "JmRoomDataMgr", "class     JmRoomDataMgr"}},
@@ -96,7 +95,9 @@ func TestRealGamesFromEveryFrontEnd(t *testing.T) {
 				succeeds(t, on(OpenRealGame(t, v.Game, cmp.Or(v.Width, 1280), cmp.Or(v.Height, 800)), "attach")...)
 				t.Cleanup(func() { succeeds(t, "detach") })
 				succeeds(t, "wait_for", v.Ready, "--timeout", "100s")
-				succeeds(t, "eval", cmp.Or(v.Loaded, "0"))
+				if v.FadesIn != "" {
+					succeeds(t, "wait_for", v.FadesIn+":Node.alpha", "--equals", "1")
+				}
 				play(t)
 			})
 		}

@@ -19,17 +19,12 @@ type Uses struct {
 
 // Uses lists what its scope does with the variable.
 func (v Variable) Uses() (uses Uses) {
-	s := newScopes(v.file)
-	owner := v.Func
-	if owner == nil {
-		owner = s.top
-	}
-	d := s.lookup(owner, owner.last, v.Name)
+	s, d := v.scopes, v.declared
 	if d == nil {
 		return uses
 	}
 	uses.IsConst = d.keyword == "const"
-	seen := map[*Func]bool{owner: true}
+	seen := map[*Func]bool{d.fn: true}
 	for i := range s.eachUse(d) {
 		if fn := s.funcOf(i); !seen[fn] {
 			seen[fn], uses.Readers = true, append(uses.Readers, fn)
@@ -42,19 +37,6 @@ func (v Variable) Uses() (uses Uses) {
 		}
 	}
 	return uses
-}
-
-// IsSeenIn reports whether the name means this variable everywhere in a function.
-func (v Variable) IsSeenIn(fn *Func) bool {
-	for ; fn != v.Func; fn = fn.parent {
-		if fn == nil || fn.Declares(v.Name) {
-			return false
-		}
-		if own := fn.params - 1; v.file.Word(own) == v.Name && v.file.Word(own-1) == "function" && !v.file.declaresAt(fn.parent, own) {
-			return false // the name of a function expression
-		}
-	}
-	return true
 }
 
 // StartsAtOnce reports whether a call without arguments gets to the function's first statement, and runs nothing before.
