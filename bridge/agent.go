@@ -3,8 +3,9 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
 	"strings"
 	"sync"
@@ -18,8 +19,10 @@ import (
 	"github.com/copse-debug/copse-debug/internal/base/notify"
 )
 
-//go:embed bundles/agent.js
-var agentBundle string
+// agentBundles has the agent for each of the EngineChoices.
+//
+//go:embed bundles/agent
+var agentBundles embed.FS
 
 // AgentURL names the agent's script in every document.
 const AgentURL = "copse-debug://agent"
@@ -37,7 +40,8 @@ type agentConfig struct {
 	Specs  any    `json:"specs,omitzero"`
 }
 
-func (g *Game) agentSource(specs any) string {
+func (g *Game) agentSource(engine string, specs any) string {
+	agentBundle, _ := agentBundles.ReadFile("bundles/agent/" + cmp.Or(engine, AnyEngine) + ".js") // there is one for each choice
 	config := jsonx.Must(agentConfig{g.Name, g.engine, specs})
 	return fmt.Sprintf("(function(){function trap(){\n}\n%s\nreturn bundle.start(%s,trap)})()\n//# sourceURL=%s", agentBundle, config, g.AgentURL())
 }
@@ -48,7 +52,7 @@ func (g *Game) AgentURL() string { return AgentURL + "/" + g.Name }
 // BootScript starts the agent in a new document, to bind the breakpoints in specs as the game boots.
 func (g *Game) BootScript(specs any) string {
 	g.boots.Store(true)
-	return g.agentSource(specs)
+	return g.agentSource("", specs)
 }
 
 // Agent is the product's code in one document.
@@ -61,12 +65,17 @@ type Agent struct {
 
 // Agent installs the agent in a document, once.
 func (g *Game) Agent(ctx context.Context, document *cdpclient.Context) (*Agent, error) {
+	return g.agentFor(ctx, document, "")
+}
+
+// agentFor leaves out the other engines' adapters, if the document's engine is known.
+func (g *Game) agentFor(ctx context.Context, document *cdpclient.Context, engine string) (*Agent, error) {
 	if g.boots.Load() { // the boot script may have installed it
 		if agent, err := g.existingAgent(ctx, document); agent != nil || err != nil {
 			return agent, err
 		}
 	}
-	return g.agentFrom(ctx, document, func() string { return g.agentSource(nil) })
+	return g.agentFrom(ctx, document, func() string { return g.agentSource(engine, nil) })
 }
 
 // existingAgent is nil unless the document has one already.

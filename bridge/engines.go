@@ -151,7 +151,7 @@ var (
 func (g *Game) examine(ctx context.Context, document *cdpclient.Context) (agent *Agent, state State, mayBoot bool, err error) {
 	adopted := ""
 	seen, err := surveyDocument(ctx, document, g.engine, func(engine string, handles []runtime.CallArgument) error {
-		agent, err := g.Agent(ctx, document)
+		agent, err := g.agentFor(ctx, document, engine)
 		if err == nil {
 			adopted = engine
 			_, err = pageAdopt.Read(ctx, agent, adoptArgs{engine}, handles...)
@@ -161,7 +161,7 @@ func (g *Game) examine(ctx context.Context, document *cdpclient.Context) (agent 
 	if err != nil || seen.Up == "" && !seen.Canvas {
 		return nil, state, seen.mayYetBoot(), err
 	}
-	agent, err = g.Agent(ctx, document)
+	agent, err = g.agentFor(ctx, document, seen.Up)
 	if err == nil {
 		state, err = pageState.Read(ctx, agent, pagecall.None{})
 	}

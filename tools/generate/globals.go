@@ -43,7 +43,7 @@ func bundleForPage(root string, options api.BuildOptions) (outputs, error) {
 			used[string(call[1])+"."+string(call[2])] = true
 		}
 	}
-	options.Define = map[string]string{}
+	options.Define = maps.Collect(maps.All(options.Define))
 	module := "import * as builtins from './bridge/page/core/builtins';\n"
 	for i, name := range slices.Sorted(maps.Keys(used)) {
 		var value string

@@ -14,16 +14,22 @@ interface Adapter {
   adopt?(handle: unknown): unknown;
 }
 
+/** An engine's name or 'auto', set by tools/generate. A smaller bundle is quicker to install. */
+declare const BUNDLED: string;
+
+const cocos: Adapter = {
+  detect: () =>
+    detectCocos(
+      ({ engine, canvas, classes, dialect, wiring }) => new CocosTouches(engine, canvas, classes, dialect, wiring),
+    ),
+  whenBoots: whenCocosBoots,
+};
+const pixi: Adapter = { detect: detectPixi, whenBoots: whenPixiBoots, adopt: adoptPixi };
+
 /** In the order in which they are tried. */
 const ADAPTERS: Record<string, Adapter> = {
-  cocos: {
-    detect: () =>
-      detectCocos(
-        ({ engine, canvas, classes, dialect, wiring }) => new CocosTouches(engine, canvas, classes, dialect, wiring),
-      ),
-    whenBoots: whenCocosBoots,
-  },
-  pixi: { detect: detectPixi, whenBoots: whenPixiBoots, adopt: adoptPixi },
+  ...((BUNDLED === 'auto' || BUNDLED === 'cocos') && { cocos }),
+  ...((BUNDLED === 'auto' || BUNDLED === 'pixi') && { pixi }),
 };
 
 /** A choice is an engine's name, or 'auto'. */
