@@ -5,8 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
+	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -314,4 +317,48 @@ func TestAWaitEndsWithItsCommand(t *testing.T) {
 	g.resume()
 	g.runsFrames(10)
 	Equal(t, "reads of the game's getter", Eval(t, g.Session, "kit.polls"), polls)
+}
+
+// TestRandomDebuggingLeavesABusyGameRunning does what users may, in any order and without a breath in between.
+func TestRandomDebuggingLeavesABusyGameRunning(t *testing.T) {
+	seed, _ := strconv.ParseUint(os.Getenv("COPSE_SEED"), 10, 64)
+	rounds, _ := strconv.Atoi(os.Getenv("COPSE_ORACLE"))
+	for _, build := range []string{"plain", "babel-min"} {
+		t.Run(build, func(t *testing.T) {
+			g, random := play(t, StandIn, "Shop.ts", build), rand.New(rand.NewPCG(seed, 1))
+			g.run(`void setInterval((shop) => { shop.gold = 100; shop.history.length = 0; shop.onBuy(null, 'sword'); shop.onSale() }, 0, ` + shopCode + `)`)
+			method := func() string { return "Shop." + []string{"onBuy", "buy", "withTax", "onSale"}[random.IntN(4)] }
+			place := func() string {
+				return g.At(t, []string{"callBuy", "withTax", "pay", "record", "return"}[random.IntN(5)])
+			}
+			var done []string
+			for range 60 * max(rounds, 1) {
+				var err error
+				choice, options := random.IntN(12), []debugger.Options{{}, {Once: true}, {Log: "."}, {If: "false"}}[random.IntN(4)]
+				done = append(done, fmt.Sprint(choice, options.Once, options.Log, options.If))
+				switch set := g.Debugger.List(); {
+				case choice == 0:
+					_, err = g.Debugger.Set(g.ctx, debugger.Spec{Kind: debugger.KindTrace, Target: method()})
+				case choice == 1:
+					_, err = g.Debugger.Set(g.ctx, debugger.Spec{Kind: debugger.KindCall, Target: method(), Options: options})
+				case choice == 2:
+					_, err = g.Debugger.Set(g.ctx, debugger.Spec{Kind: line, Target: place(), Options: options})
+				case choice < 7 && len(set) > 0:
+					_, err = g.Debugger.Clear(g.ctx, set[random.IntN(len(set))].ID)
+				case choice == 7:
+					err = g.Debugger.Resume(g.ctx)
+				default:
+					_, err = g.Debugger.Step(g.ctx, []debugger.StepKind{over, into, out}[random.IntN(3)], false)
+				}
+				// A breakpoint may have removed itself, and a step needs a stop.
+				if err != nil && !fault.Is(err, fault.NotFound, fault.NotPaused) {
+					t.Fatalf("%v, after %q", err, done[max(len(done)-12, 0):])
+				}
+			}
+			Must(g.Debugger.Clear(g.ctx))(t)
+			g.Close()
+			tab := Tab{Tab: Must(SharedChrome(t).Attach(g.ctx, g.Tab.TargetID))(t)}
+			tab.Await(t, "(window.frames0 ??= kit.cc.director.getTotalFrames()) + 2 < kit.cc.director.getTotalFrames()")
+		})
+	}
 }
