@@ -10,10 +10,10 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 )
 
-// isPixiEventSystem turns down PixiJS 7, whose renderer has no pipes.
-const isPixiEventSystem = "function(){return !!(this.rootBoundary&&this.renderer?.renderPipes)}" + callScript
+// isPixiEventSystem accepts the renderers that isUsable does, in page/pixi/versions.ts.
+const isPixiEventSystem = "function(){return !!(this.rootBoundary&&(this.renderer?.renderPipes||this.features&&this.renderer?.textureGC))}" + callScript
 
-// withPixi passes use the PixiJS 8 event systems of a document, if it has any.
+// withPixi passes use the PixiJS event systems of a document, if it has any.
 //
 // A release build exports nothing, but each renderer's event system listens on
 // the window with a bound method, and the protocol shows what that is bound to.

@@ -13,8 +13,13 @@ import (
 )
 
 func TestPixiReachableAgreesWithRealClicks(t *testing.T) {
-	scenes := Must(strconv.Atoi(cmp.Or(os.Getenv("COPSE_SCENES"), "30")))(t)
-	s, answers := PlayPixi(t, LoadPixi(t, "pixi-random.ts").PixiFiles(t)), map[bridge.Answer]int{}
+	t.Run("newest", func(t *testing.T) { compareWithRealClicks(t, PixiRelease{}, "30") })
+	onOlderPixis(t, func(t *testing.T, release PixiRelease) { compareWithRealClicks(t, release, "12") })
+}
+
+func compareWithRealClicks(t *testing.T, release PixiRelease, defaultScenes string) {
+	scenes := Must(strconv.Atoi(cmp.Or(os.Getenv("COPSE_SCENES"), defaultScenes)))(t)
+	s, answers := PlayPixi(t, release.Build(t, LoadPixi(t, "pixi-random.ts"), true)), map[bridge.Answer]int{}
 	for seed := range scenes {
 		var targets []string
 		Equal(t, "the targets", json.Unmarshal([]byte(Eval(t, s, fmt.Sprintf("build(%d)", seed))), &targets), nil)

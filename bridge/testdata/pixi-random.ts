@@ -43,7 +43,9 @@ function addNode(parent: Container, ref: string, depth: number, targets: string[
   node.eventMode = oneOf<any>(...Array(8).fill('static'), 'dynamic', 'dynamic', 'passive', 'passive', 'auto', 'none');
   if (chance(0.7)) {
     targets.push(ref);
-    node.on(oneOf<any>('pointerdown', 'pointertap', 'click'), () => reached.add(ref));
+    const type = oneOf<any>('pointerdown', 'pointertap', 'click');
+    if (chance(0.25)) Object.assign(node, { [`on${type}`]: () => reached.add(ref) });
+    else node.on(type, () => reached.add(ref));
   }
   if (chance(0.03)) node.on(oneOf<any>('pointerdown', 'pointertapcapture'), (event) => event.stopPropagation());
   for (let i = 0; depth < 2 && i < 3 && chance(0.45); i++) addNode(node, `${ref}/n${i}`, depth + 1, targets);
@@ -54,7 +56,8 @@ function addNode(parent: Container, ref: string, depth: number, targets: string[
 function build(seed: number) {
   state = seed;
   for (const child of app.stage.removeChildren()) child.destroy({ children: true });
-  app.renderer.resize(160, 120, oneOf(1, 1, 2));
+  app.renderer.resolution = oneOf(1, 1, 2);
+  app.renderer.resize(160, 120);
   const zoom = oneOf(1, 1.5, 2);
   app.canvas.style.cssText = `margin:${oneOf(0, 17)}px;width:${160 * zoom}px;height:${120 * zoom}px`;
   app.stage.eventMode = oneOf<any>('passive', 'passive', 'static');

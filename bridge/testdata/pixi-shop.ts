@@ -8,6 +8,8 @@ let app: Application;
 const box = (width = 50, height = 20) => new Graphics().rect(0, 0, width, height).fill(0x3366aa);
 const caption = (text: string) => new Text({ text, style: { fontSize: 10, fill: 0xffffff } });
 const pad = (label?: string) => Object.assign(box(), { eventMode: 'static' }, label && { label });
+// Older releases of @pixi/ui take no label among their options.
+const labelled = <T extends Container>(label: string, node: T) => Object.assign(node, { label });
 const frame = () => new Promise((resolve) => app.ticker.addOnce(resolve));
 
 async function tween(ms: number, apply: (progress: number) => void) {
@@ -87,15 +89,16 @@ class Shop extends Container {
   }
 
   addWidgets() {
-    const wrapped = new Button(Object.assign(box(), { label: 'Wrapped' }));
+    const wrapped = new Button(labelled('Wrapped', box()));
     wrapped.onDown.connect(() => log.push('wrapped'));
-    const mute = new FancyButton({ label: 'Mute', defaultView: new Switcher([box(), box()]) });
+    const mute = labelled('Mute', new FancyButton({ defaultView: new Switcher([box(), box()]) }));
     mute.onPress.connect(() => log.push('mute'));
-    const option = (label: string) => new CheckBox({ label, style: { checked: box(20), unchecked: box(20) } });
-    const level = new RadioGroup({ label: 'Level', type: 'horizontal', items: [option('Easy'), option('Hard')] });
+    const option = (label: string) =>
+      labelled(label, new CheckBox({ style: { checked: box(20), unchecked: box(20) } }));
+    const level = labelled('Level', new RadioGroup({ type: 'horizontal', items: [option('Easy'), option('Hard')] }));
     level.onChange.connect((index) => log.push(['level', index]));
-    const scroll = new ScrollBox({ label: 'Scroll', width: 50, height: 20 });
-    this.put(wrapped.view, mute, level, scroll, new FancyButton({ label: 'Dead', defaultView: box() }));
+    const scroll = labelled('Scroll', new ScrollBox({ width: 50, height: 20 }));
+    this.put(wrapped.view, mute, level, scroll, labelled('Dead', new FancyButton({ defaultView: box() })));
   }
 
   addOpeners() {

@@ -20,21 +20,41 @@ func LoadPixi(t testing.TB, name string) Fixture {
 	return fixture
 }
 
+// A PixiRelease is a release of PixiJS, with one of @pixi/ui that suits it. The zero value is the newest.
+type PixiRelease struct {
+	Version string
+	// engine and widgets stand for pixi.js and @pixi/ui in a game's imports.
+	engine, widgets string
+}
+
+// OlderPixis are installed under aliases. The games are written for 8, so 7 gets them through a translation.
+var OlderPixis = []PixiRelease{
+	{"7.4", "./bridge/testdata/pixi-7.ts", "./bridge/testdata/pixi-7.ts"},
+	{"8.0", "pixi.js-8.0", "@pixi/ui-2.1"},
+	{"8.2", "pixi.js-8.2", "@pixi/ui-2.1"},
+}
+
 var pixiBuilds sync.Map
 
 // PixiFiles are a release build of a game: one minified script with pixi.js and @pixi/ui in it, which exports nothing, and its map.
-func (f Fixture) PixiFiles(t testing.TB) Files { return f.pixiBuild(t, true) }
+func (f Fixture) PixiFiles(t testing.TB) Files { return PixiRelease{}.Build(t, f, true) }
 
 // PixiDevFiles are a build that keeps its class names.
-func (f Fixture) PixiDevFiles(t testing.TB) Files { return f.pixiBuild(t, false) }
+func (f Fixture) PixiDevFiles(t testing.TB) Files { return PixiRelease{}.Build(t, f, false) }
 
-func (f Fixture) pixiBuild(t testing.TB, minify bool) Files {
+// Build bundles a game with this release. Unless it is minified, it keeps its class names.
+func (r PixiRelease) Build(t testing.TB, f Fixture, minify bool) Files {
 	t.Helper()
-	once, _ := pixiBuilds.LoadOrStore([2]any{f, minify}, sync.OnceValue(func() api.BuildResult {
+	var aliases map[string]string
+	if r.engine != "" {
+		aliases = map[string]string{"pixi.js": r.engine, "@pixi/ui": r.widgets}
+	}
+	once, _ := pixiBuilds.LoadOrStore([3]any{r, f, minify}, sync.OnceValue(func() api.BuildResult {
 		return api.Build(api.BuildOptions{
 			Stdin:             &api.StdinOptions{Contents: f.Text, Sourcefile: f.Path, ResolveDir: Root(), Loader: api.LoaderTS},
 			AbsWorkingDir:     Root(),
 			Outfile:           "dist/game.js",
+			Alias:             aliases,
 			Bundle:            true,
 			Format:            api.FormatESModule,
 			Target:            api.ES2022,

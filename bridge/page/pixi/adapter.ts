@@ -7,11 +7,13 @@ import { boxOf } from './aim';
 import { Classes } from './classes';
 import { adoptPixi, type Host, mainHost, stageOf } from './hosts';
 import { Motion } from './motion';
+import { MovementLog, stampedMovement } from './movement';
 import { Names } from './names';
 import { Presser } from './press';
 import { type Parts, PixiTouches } from './touches';
 import { isWithin, opacityOf, textOf } from './tree';
 import type { Container } from './types';
+import { canvasOf, changesOf, isVersion7, notifiesPassiveNodes, placementOf, tickOf } from './versions';
 import { enterValue, Widgets } from './widgets';
 import { devicePointer, Wiring } from './wiring';
 
@@ -22,7 +24,7 @@ const POINT_PARTS = ['x', 'y'];
 const RECTANGLE_PARTS = ['x', 'y', 'width', 'height'];
 
 /**
- * The page's PixiJS 8 game, once it has a stage. It is known through `handle` (an application,
+ * The page's PixiJS game, once it has a stage. It is known through `handle` (an application,
  * a renderer or an event system), adoptPixi, whenPixiBoots, or the globals of the PixiJS devtools.
  */
 export function detectPixi(handle?: unknown): Engine<Container> | null {
@@ -34,7 +36,7 @@ export function detectPixi(handle?: unknown): Engine<Container> | null {
 
 function valueParts(value: object): readonly string[] | undefined {
   if (!('copyTo' in value && 'x' in value)) return undefined;
-  if ('getBounds' in value) return 'pad' in value ? RECTANGLE_PARTS : undefined;
+  if ('contains' in value) return 'pad' in value ? RECTANGLE_PARTS : undefined;
   return 'equals' in value ? POINT_PARTS : undefined;
 }
 
@@ -52,8 +54,12 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
   const frames = { count: 0, tick: 0 };
   const classes = new Classes(firstStage, (visit) => eachFrom(engine.root(), visit));
   const names = new Names(classes);
-  const wiring = new Wiring(new Widgets(classes));
+  const wiring = new Wiring(new Widgets(classes), () => {
+    const boundary = host.renderer.events?.rootBoundary;
+    return boundary !== undefined && notifiesPassiveNodes(boundary);
+  });
   const presser = new Presser(wiring);
+  const log = isVersion7(firstStage) ? new MovementLog(stage, () => engine.frameCount()) : undefined;
 
   /** A game may destroy its application and make another. */
   function stage(): Container | null {
@@ -102,12 +108,13 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
   const engine: Engine<Container> = {
     name: 'pixi',
     // Only the init hooks are told the full version.
-    version: firstHost.version ?? '8',
-    canvas: () => (stage() ? (host.renderer.events?.domElement ?? host.renderer.canvas) : null),
+    version: firstHost.version ?? (isVersion7(firstStage) ? '7' : '8'),
+    canvas: () => (stage() ? (host.renderer.events?.domElement ?? canvasOf(host.renderer)) : null),
     wantsFinger: () => devicePointer() === 'touch',
 
     root() {
       const root = stage();
+      log?.keep();
       // An application has an empty stage while it loads, which is no scene yet.
       hasBegun ||= Boolean(root?.children.length);
       return hasBegun ? root : null;
@@ -121,8 +128,9 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
     isOverlay: () => false,
     textOf,
     geometry(node) {
-      const [box, { x, y }] = [boxOf(node), node.toGlobal(node._pivot)];
-      const scale: Point = { x: node._scale.x, y: node._scale.y };
+      const placement = placementOf(node);
+      const [box, { x, y }] = [boxOf(node), node.toGlobal(placement.pivot)];
+      const scale: Point = { x: placement.scale.x, y: placement.scale.y };
       const size = box && { width: box.width, height: box.height };
       return { opacity: Math.round(255 * opacityOf(node)), scale, worldPos: { x, y }, size };
     },
@@ -162,7 +170,8 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
 
     frameCount() {
       // Each stage counts from 0, so its count alone could go down.
-      const tick = stage()?.renderGroup?.updateTick ?? 0;
+      const root = stage();
+      const tick = tickOf(host.renderer, root) ?? 0;
       if (tick !== frames.tick) frames.count += Math.max(1, tick - frames.tick);
       frames.tick = tick;
       return frames.count;
@@ -186,7 +195,7 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
         node.renderable = renderable;
       };
     },
-    watchWork: () => new Motion(stage, engine.frameCount),
+    watchWork: () => new Motion(stage, engine.frameCount, log ?? stampedMovement),
     assetsPending: () => 0,
     probe() {
       const { events, stage } = parts();
@@ -196,8 +205,8 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
         events: events !== undefined,
         hitTest: typeof events?.rootBoundary.hitTest === 'function',
         listeners: isObject(stage?._events),
-        frames: typeof stage?.renderGroup?.updateTick === 'number',
-        motion: typeof stage?._didContainerChangeTick === 'number',
+        frames: typeof tickOf(host.renderer, stage) === 'number',
+        motion: stage !== null && Number.isInteger(changesOf(stage)),
       };
     },
   };

@@ -2,10 +2,11 @@
 import type { Point } from '../core/engine';
 import { toStage } from './hits';
 import type { Box, Container, EventSystem } from './types';
+import { hitAreaBounds } from './versions';
 
 /** A node's hit area, or else what it and its children draw, in its own coordinates. */
 export function boxOf(node: Container): Box | null {
-  const { x, y, width, height } = node.hitArea?.getBounds?.() ?? node.getLocalBounds();
+  const { x, y, width, height } = hitAreaBounds(node) ?? node.getLocalBounds();
   return width > 0 && height > 0 ? { x, y, width, height } : null;
 }
 

@@ -15,6 +15,21 @@ const PIXI_MARKS = [
   'gotoAndPlay totalFrames',
   'geometry shader ^onViewUpdate',
   'detachAll sortRenderLayerChildren',
+  // The first releases of 8.
+  '_updateBounds ^onViewUpdate',
+  // PixiJS 7.
+  'enableTempParent',
+  'addChild calculateBounds ^enableTempParent',
+  'calculateTrimmedVertices',
+  'drawShape finishPoly',
+  'drawLetterSpacing updateText',
+  'sanitiseText',
+  'updateText maxLineHeight',
+  '_renderToBatch',
+  'updateHorizontalVertices',
+  'textureUpdated texture ^_renderToBatch',
+  'clampMargin tileScale',
+  'setProperties dispose ^enableTempParent',
 ];
 const WIDGET_MARKS = [
   'processPress connectEvents',
@@ -38,7 +53,7 @@ const WIDGET_MARKS = [
   'createInputMask',
 ];
 /** Fields that the engine puts on a node from outside its classes. */
-const ADDED_FIELD = /^(cursor|_accessible.*|_renderId|_maskEffect|_filterEffect)$/;
+const ADDED_FIELD = /^(cursor|_accessible.*|_renderId|_maskEffect|_filterEffect|_internal(EventMode|Interactive))$/;
 const MENTIONED_FIELD = /(?<=this\.|\(this, ?["'`])[\w$]+/g;
 const READABLE_NAME = /^[A-Z][A-Za-z]{3,}|^[A-Z][a-z]{2}$/;
 
@@ -119,7 +134,8 @@ export class Classes {
     const name = String(prototype.constructor.name).replace(/^_/, '');
     if (READABLE_NAME.test(name)) return name;
     const { isLibrarys, widgetSource } = this.kindOf(prototype);
-    return isLibrarys && !widgetSource && !Object.hasOwn(prototype, 'onViewUpdate') ? typeOf(instance) : '';
+    const isAbstract = Object.hasOwn(prototype, 'onViewUpdate') && !Object.hasOwn(prototype, 'texture');
+    return isLibrarys && !widgetSource && !isAbstract ? typeOf(instance) : '';
   }
 
   /** Empty for a class of the game's whose name was minified. */

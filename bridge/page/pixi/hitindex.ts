@@ -5,6 +5,7 @@ import { lookUp } from '../core/resolve';
 import type { Classes } from './classes';
 import { lineOf, takesEvents } from './tree';
 import type { Boundary, Box, Container } from './types';
+import { drawnBounds, hitAreaBounds } from './versions';
 
 export class HitIndex {
   private readonly grid = new Grid<Container>(innerWidth, innerHeight);
@@ -31,11 +32,11 @@ export class HitIndex {
 
   /** Undefined where the game's own code decides what is inside. */
   private extent(node: Container): Box | undefined {
-    if (node.hitArea) return node.hitArea.getBounds?.();
+    if (node.hitArea) return hitAreaBounds(node);
     const test = node.containsPoint;
     if (!this.keepsToBounds.has(test))
       this.keepsToBounds.set(test, this.classes.isLibraryPrototype(lookUp(node, 'containsPoint')?.holder ?? {}));
-    return this.keepsToBounds.get(test) ? (node.bounds as Box | undefined) : undefined;
+    return this.keepsToBounds.get(test) ? drawnBounds(node) : undefined;
   }
 
   private outline(node: Container): Point[] {

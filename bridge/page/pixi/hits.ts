@@ -1,6 +1,7 @@
 // The engine's own hit test, asked from outside an event.
 import type { Point } from '../core/engine';
 import type { Container, EventSystem } from './types';
+import { groupAbove, isVersion7, ownGroupOf } from './versions';
 
 export function toStage(events: EventSystem, at: Point): Point {
   const point = { x: 0, y: 0 };
@@ -32,17 +33,23 @@ export function updateTransforms(stage: Container): void {
     if (isStale) updateTransform(node);
     for (const child of node.children) update(child, isStale);
   };
-  update(stage, false);
+  update(stage, isVersion7(stage)); // 7 finds out for itself which are stale
 }
 
 function updateTransform(node: Container): void {
-  const { parent, localTransform, relativeGroupTransform, renderGroup, parentRenderGroup } = node;
+  const { parent } = node;
+  if (isVersion7(node)) {
+    node.transform?.updateTransform(parent?.transform ?? node._tempDisplayObjectParent.transform);
+    return;
+  }
+  const { localTransform, relativeGroupTransform } = node;
+  const [renderGroup, parentRenderGroup] = [ownGroupOf(node), groupAbove(node)];
   node.updateLocalTransform();
   if (!parent || !parentRenderGroup) {
     renderGroup?.worldTransform.copyFrom(localTransform);
     return;
   }
-  if (parent.renderGroup) relativeGroupTransform.copyFrom(localTransform);
+  if (ownGroupOf(parent)) relativeGroupTransform.copyFrom(localTransform);
   else relativeGroupTransform.appendFrom(localTransform, parent.relativeGroupTransform);
   renderGroup?.worldTransform.appendFrom(relativeGroupTransform, parentRenderGroup.worldTransform);
 }

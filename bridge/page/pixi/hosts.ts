@@ -3,6 +3,7 @@ import type { Bag, Fn, Undo } from '../core/engine';
 import { plant, undoAll, whenSet } from '../core/plant';
 import { isObject } from '../core/resolve';
 import type { Application, Container, Renderer } from './types';
+import { canvasOf, isUsable } from './versions';
 
 export interface Host {
   renderer: Renderer;
@@ -14,11 +15,11 @@ export interface Host {
 const globals = window as unknown as Bag;
 const hosts = new Map<Renderer, Host>();
 
-/** Takes note of an application, a renderer or an event system. Anything else, PixiJS 7 included, is ignored. */
+/** Takes note of an application, a renderer or an event system. Anything else is ignored. */
 export function adoptPixi(handle: unknown, version?: unknown): Host | undefined {
   if (!isObject(handle)) return undefined;
   const { renderer = handle as Renderer, stage } = handle as Partial<Application>;
-  if (!renderer?.renderPipes) return undefined;
+  if (!renderer || !isUsable(renderer)) return undefined;
   const host = hosts.get(renderer) ?? { renderer };
   host.stage ??= stage;
   if (typeof version === 'string') host.version = version;
@@ -27,7 +28,7 @@ export function adoptPixi(handle: unknown, version?: unknown): Host | undefined 
 }
 
 export function stageOf({ renderer, stage }: Host): Container | null {
-  const root = renderer.renderPipes ? (renderer.lastObjectRendered ?? stage) : null;
+  const root = isUsable(renderer) ? (renderer.lastObjectRendered ?? stage) : null;
   return root && !root.destroyed ? root : null;
 }
 
@@ -42,8 +43,8 @@ export function mainHost(): Host | undefined {
     devtools,
   ];
   for (const handle of published) adoptPixi(handle, version);
-  for (const renderer of hosts.keys()) if (!renderer.renderPipes) hosts.delete(renderer);
-  const area = ({ renderer: { canvas } }: Host) => canvas.clientWidth * canvas.clientHeight || 0;
+  for (const renderer of hosts.keys()) if (!isUsable(renderer)) hosts.delete(renderer);
+  const area = ({ renderer }: Host) => canvasOf(renderer).clientWidth * canvasOf(renderer).clientHeight || 0;
   return [...hosts.values()].filter(stageOf).sort((a, b) => area(b) - area(a))[0];
 }
 

@@ -1,5 +1,6 @@
 // What a PixiJS game has under way. Its tickers and tween libraries are out of sight, so their effect is watched.
 import type { WorkWatch } from '../core/engine';
+import { eachShown, type Movement, poseOf } from './movement';
 import type { Container } from './types';
 
 /** Motion has ended after this many frames without any. */
@@ -21,28 +22,15 @@ interface Mover {
   began: number;
   firstRotation: number;
   direction: number;
-  /** It came into view moving, has turned back, or has come full circle. */
+  /** It came into view moving, may have moved before, has turned back, or has come full circle. */
   mayLoop: boolean;
-}
-
-/** One number that changes with anything that is tweened. The weights keep changes from cancelling out. */
-const poseOf = ({ _position: at, _scale: scale, _pivot: pivot, rotation, alpha }: Container): number =>
-  at.x + 1.3 * at.y + 101 * scale.x + 131 * scale.y - 0.7 * pivot.x - 0.9 * pivot.y + 59 * rotation + 211 * alpha || 0;
-
-function changedLately({ updateTick, parentRenderGroup: group }: Container): boolean {
-  return group !== null && updateTick >= 0 && group.updateTick - updateTick <= 2;
-}
-
-/** Read from the engine's bookkeeping, so that an action need not wait for a frame to learn it. */
-function isMoving(node: Container): boolean {
-  // The tick is stamped on a moving node's children too, and on new nodes; only a mover has many changes of its own.
-  return changedLately(node) && node._didContainerChangeTick >= (node.parent && changedLately(node.parent) ? 30 : 8);
 }
 
 export class Motion implements WorkWatch {
   private readonly poses = new Map<Container, number>();
   private readonly movers = new Map<Container, Mover>();
   private readonly ignored = new Set<Container>();
+  private readonly suspected = new Set<Container>();
   private readonly spawned = new Set<Container>();
   private readonly movingChildren = new Map<Container | null, number>();
   private frame = 0;
@@ -52,22 +40,16 @@ export class Motion implements WorkWatch {
   constructor(
     private readonly root: () => Container | null,
     private readonly frameCount: () => number,
+    movement: Movement,
   ) {
-    this.eachShown((node) => {
+    eachShown(this.root(), (node) => {
       this.poses.set(node, poseOf(node));
-      if (!isMoving(node)) return;
+      const isMoving = movement.isMoving(node);
+      if (isMoving === 'maybe') this.suspected.add(node);
+      if (isMoving !== true) return;
       this.ignored.add(node);
       this.movingChildren.set(node.parent, (this.movingChildren.get(node.parent) ?? 0) + 1);
     });
-  }
-
-  private eachShown(visit: (node: Container) => void): void {
-    const pending = [this.root()];
-    for (let node = pending.pop(); node; node = pending.pop()) {
-      if (!node.visible) continue;
-      visit(node);
-      for (const child of node.children) pending.push(child);
-    }
   }
 
   running(): Map<unknown, number> {
@@ -87,7 +69,7 @@ export class Motion implements WorkWatch {
   private sample(time: number): void {
     const frame = ++this.frame;
     const begun = {};
-    this.eachShown((node) => {
+    eachShown(this.root(), (node) => {
       const [was, pose] = [this.poses.get(node), poseOf(node)];
       if (pose === was || this.ignored.has(node)) return;
       this.poses.set(node, pose);
@@ -101,7 +83,7 @@ export class Motion implements WorkWatch {
         began: time,
         firstRotation: node.rotation,
         direction,
-        mayLoop: was === undefined,
+        mayLoop: was === undefined || this.suspected.has(node),
       };
       mover.mayLoop ||= direction === -mover.direction || Math.abs(node.rotation - mover.firstRotation) > 2 * Math.PI;
       [mover.direction, mover.lastFrame] = [direction, frame];

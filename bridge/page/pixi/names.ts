@@ -4,6 +4,7 @@ import type { Classes } from './classes';
 import { Moment } from './moment';
 import { isWithin, textOf, typeOf } from './tree';
 import type { Container } from './types';
+import { labelOf, pipeOf } from './versions';
 
 const DEFAULT_LABELS = new Set(
   'Sprite Graphics SmoothGraphics Mesh NineSliceSprite TilingSprite ParticleContainer RenderContainer'.split(' '),
@@ -40,8 +41,8 @@ function wordsOf(text: string): string {
 }
 
 function textureName({ texture, textures }: Container): string {
-  const label = texture?.label || texture?.source?.label;
-  if (!label || /^(EMPTY$|WHITE$|data:|blob:)/.test(label)) return '';
+  const label = texture?.label || texture?.source?.label || texture?.textureCacheIds?.[0];
+  if (!label || /^(EMPTY$|WHITE$|data:|blob:|pixiid_)/.test(label)) return '';
   const file = label.replace(/[?#].*/, '').replace(/.*\//, '');
   const stem = file.replace(/(@[\d.]+x)?\.\w+$/, '');
   return textures ? stem.replace(/[\d_ -]+$/, '') : stem; // an animation's frames are numbered
@@ -59,14 +60,14 @@ export class Names {
   readonly expire = this.moment.end;
 
   of(node: Container): string {
-    const { label, parent } = node;
+    const [label, { parent }] = [labelOf(node), node];
     if (label && !DEFAULT_LABELS.has(label)) return String(label);
     if (!parent) return 'stage';
     if (this.moment.isNew()) this.searched = new WeakSet();
     if (!this.searched.has(parent)) this.moment.spend(() => this.searchDownTo(parent));
     const given = this.given.get(node);
     if (given?.parent === parent) return given.name;
-    const content = node.renderPipeId && this.contentName(node);
+    const content = pipeOf(node) && this.contentName(node);
     if (content) this.given.set(node, { name: content, rank: RANK.content, parent });
     return content || typeOf(node);
   }

@@ -6,6 +6,7 @@ import { HitIndex } from './hitindex';
 import { targetAt, toStage, updateTransforms } from './hits';
 import { isDrawnOver, isWithin, lineOf, opacityOf, takesEvents, textOf } from './tree';
 import type { Container, EventSystem } from './types';
+import { drawsAt, isMask, isMaskedOut } from './versions';
 import { wholeOf } from './widgets';
 import type { Wiring } from './wiring';
 
@@ -59,12 +60,12 @@ export class PixiTouches implements TouchMap<Container> {
       const covered = target && isDrawnOver(target, node) && this.takenBy(target);
       return this.maskedAt(node, point) || covered || { reachable: true };
     }
-    if (!takesEvents(face)) return refusal(`its eventMode is ${face.eventMode}`);
-    if (target && isWithin(target, face)) {
+    if (target && isWithin(target, face) && wiring.hears(face)) {
       const stopper = wiring.stopper(target, face);
       if (!stopper) return { reachable: true };
       return { reachable: 'unsure', blockedBy: stopper, why: 'a handler that runs first may stop the event' };
     }
+    if (!takesEvents(face)) return refusal(`its eventMode is ${face.eventMode}`);
     const covered = target && isDrawnOver(target, face) && this.takenBy(target);
     return this.prunedAt(face, point) || covered || this.missed(face, point, target);
   }
@@ -75,8 +76,7 @@ export class PixiTouches implements TouchMap<Container> {
 
   /** Inside an interactive node, whatever is drawn takes touches for that node, and so shields what is below. */
   private missed(node: Container, point: Point, target: Container | undefined): Verdict<Container> {
-    const isHit = (part: Container): boolean =>
-      part.visible && (this.contains(part, point) || part.children.some(isHit));
+    const isHit = (part: Container): boolean => part.visible && (drawsAt(part, point) || part.children.some(isHit));
     const mayBeShielded = target && isWithin(node, target) && isHit(node);
     for (let at = node; mayBeShielded && at.parent && at !== target; at = at.parent) {
       const siblings = at.parent.children;
@@ -86,15 +86,9 @@ export class PixiTouches implements TouchMap<Container> {
     return refusal('nothing of it takes touches at that point');
   }
 
-  private contains(node: Container, point: Point): boolean {
-    return node.containsPoint?.(node.worldTransform.applyInverse(point)) === true;
-  }
-
   private maskedAt(node: Container, point: Point): Verdict<Container> | undefined {
-    const test = this.parts.events?.rootBoundary.hitTestFn;
-    const isOutside = (at: Container) =>
-      test && at.effects?.some((each) => each.containsPoint?.(point, test) === false);
-    const masked = lineOf(node).find(isOutside);
+    const boundary = this.parts.events?.rootBoundary;
+    const masked = boundary && lineOf(node).find((at) => isMaskedOut(at, point, boundary));
     return masked && refusal('outside a mask', masked === node ? undefined : masked);
   }
 
@@ -104,7 +98,8 @@ export class PixiTouches implements TouchMap<Container> {
       const [whose, blocker] = at === node ? ['its', undefined] : ["an ancestor's", at];
       if (at.eventMode === 'none') return refusal(`${whose} eventMode is none`, blocker);
       if (!at.renderable) return refusal(`${whose} renderable is false`, blocker);
-      if (!at.measurable) return refusal(`${whose} measurable is false, as a mask's is`, blocker);
+      if (at.isMask) return refusal(blocker ? 'an ancestor is a mask' : 'it is a mask', blocker);
+      if (at.measurable === false) return refusal(`${whose} measurable is false, as a mask's is`, blocker);
       if (blocker && !at.interactiveChildren) return refusal(`${whose} interactiveChildren is false`, blocker);
       const local = at.hitArea && at.worldTransform.applyInverse(point);
       if (local && !at.hitArea?.contains(local.x, local.y)) return refusal(`outside ${whose} hitArea`, blocker);
@@ -114,9 +109,9 @@ export class PixiTouches implements TouchMap<Container> {
 
   covers(node: Container, at: Point): boolean {
     const { events } = this.parts;
-    if (!events || !node.containsPoint || !node.includeInBuild || textOf(node) !== undefined) return false;
+    if (!events || !node.containsPoint || isMask(node) || textOf(node) !== undefined) return false;
     if (this.covered?.at !== at) this.covered = { at, point: toStage(events, at) };
     const { point } = this.covered;
-    return this.contains(node, point) && opacityOf(node) >= SOLID_ALPHA && !this.maskedAt(node, point);
+    return drawsAt(node, point) && opacityOf(node) >= SOLID_ALPHA && !this.maskedAt(node, point);
   }
 }

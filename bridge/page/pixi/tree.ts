@@ -1,5 +1,6 @@
 // Plain facts about containers.
 import type { Container } from './types';
+import { pipeOf } from './versions';
 
 const TYPES: Record<string, string | undefined> = {
   customRender: 'RenderContainer',
@@ -10,7 +11,7 @@ const TYPES: Record<string, string | undefined> = {
 
 /** The engine's class that a node is or extends, also where class names are minified. */
 export function typeOf(node: Container): string {
-  const pipe = node.renderPipeId;
+  const pipe = pipeOf(node);
   if (!pipe) return 'Container';
   if (pipe === 'sprite' && 'gotoAndPlay' in node) return 'AnimatedSprite';
   TYPES[pipe] ??= pipe.charAt(0).toUpperCase() + pipe.slice(1);
@@ -18,7 +19,7 @@ export function typeOf(node: Container): string {
 }
 
 export function textOf(node: Container): string | undefined {
-  const pipe = node.renderPipeId;
+  const pipe = pipeOf(node);
   if (pipe === 'text' || pipe === 'bitmapText') return String(node._text);
   return pipe === 'htmlText' ? String(node._text).replace(/<[^>]*>/g, '') : undefined;
 }

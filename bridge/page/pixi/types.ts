@@ -1,4 +1,4 @@
-// The parts of PixiJS 8 and @pixi/ui that the adapter reads. Minifiers leave these names alone.
+// The parts of PixiJS 7 and 8 and of @pixi/ui that the adapter reads. Minifiers leave these names alone.
 import type { Bag, Fn, Point } from '../core/engine';
 
 export interface Box extends Point {
@@ -14,8 +14,21 @@ export interface Matrix {
 }
 
 export interface RenderGroup {
+  root: Container;
   updateTick: number;
   worldTransform: Matrix;
+}
+
+export interface Placement {
+  position: Point;
+  scale: Point;
+  pivot: Point;
+  rotation: number;
+}
+
+export interface Transform extends Placement {
+  _localID: number;
+  updateTransform(parent: Transform): void;
 }
 
 export interface EmitterEntry {
@@ -26,6 +39,14 @@ export interface EmitterEntry {
 export interface Texture {
   label?: string;
   source?: { label?: string };
+  textureCacheIds?: string[];
+}
+
+export interface HitArea extends Partial<Box> {
+  type?: unknown;
+  points?: number[];
+  contains(x: number, y: number): boolean;
+  getBounds?(): Box;
 }
 
 export interface Container extends Bag {
@@ -50,21 +71,28 @@ export interface Container extends Bag {
   /** The tick of its render group at which its transform, or an ancestor's, last changed. */
   updateTick: number;
   /** How many times its own transform or colour has changed. */
-  _didContainerChangeTick: number;
+  _didContainerChangeTick?: number;
+  _didChangeId: number;
   renderGroup: RenderGroup | null;
-  parentRenderGroup: RenderGroup | null;
+  parentRenderGroup?: RenderGroup | null;
   localTransform: Matrix;
   relativeGroupTransform: Matrix;
   worldTransform: Matrix;
   updateLocalTransform(): void;
+  bounds?: Record<'minX' | 'minY' | 'maxX' | 'maxY', number>;
   getLocalBounds(): Box;
   toGlobal(point: Point): Point;
+
+  // PixiJS 7 only. A destroyed node has no transform.
+  transform?: Transform | null;
+  _tempDisplayObjectParent: { transform: Transform };
+  _mask?: (Container & { maskObject?: Container | null }) | null;
 
   _events: Record<string, EmitterEntry | EmitterEntry[] | undefined>;
   _eventsCount: number;
   eventMode?: string;
   interactiveChildren?: boolean;
-  hitArea?: { contains(x: number, y: number): boolean; getBounds?(): Box } | null;
+  hitArea?: HitArea | null;
   effects?: { mask?: Container; containsPoint?(point: Point, test: Boundary['hitTestFn']): boolean }[] | null;
   containsPoint?(point: Point): boolean;
 }
@@ -75,6 +103,7 @@ export interface Boundary {
   hitTest(x: number, y: number): Container | null | undefined;
   hitTestFn(node: Container, point: Point): boolean;
   hitPruneFn(node: Container, point: Point): boolean;
+  notifyTarget: Fn;
   _interactivePrune(node: Container): boolean;
 }
 
@@ -89,7 +118,10 @@ export interface EventSystem {
 export interface Renderer {
   /** Null once destroyed, and absent before PixiJS 8. */
   renderPipes?: object | null;
-  canvas: HTMLCanvasElement;
+  canvas?: HTMLCanvasElement;
+  /** The canvas, in PixiJS 7. */
+  view: HTMLCanvasElement;
+  textureGC?: { count: number };
   /** Absent from a custom build without events. */
   events?: EventSystem | null;
   lastObjectRendered?: Container;

@@ -42,7 +42,13 @@ export const isSwitcher = (node: Container): boolean => 'forceSwitch' in node &&
 export function facesOf(node: Container): Container[] {
   if (node.children.length === 0) return [];
   const knobs = () => [node._slider1, node._slider2].map((holder) => (holder as Container | undefined)?.children[0]);
-  const faces = isSwitcher(node) ? [node.innerView, node.labelText] : isSlider(node) ? [node.bg, ...knobs()] : [];
+  // Before @pixi/ui 2, a CheckBox keeps its text in `label`.
+  const caption = () => typeof node.label === 'object' && node.label;
+  const faces = isSwitcher(node)
+    ? [node.innerView, node.labelText ?? caption()]
+    : isSlider(node)
+      ? [node.bg, ...knobs()]
+      : [];
   return faces.filter(Boolean) as Container[];
 }
 

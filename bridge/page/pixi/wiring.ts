@@ -16,6 +16,7 @@ const ANY_PRESS = new Set([...PRESS_TYPES.mouse, ...PRESS_TYPES.touch]);
 const PROPERTIES = [...ANY_PRESS, 'pointerover', 'pointerout', 'pointermove', 'pointerupoutside', 'wheel'].map(
   (type) => [type, `on${type}`] as const,
 );
+const PRESS_PROPERTIES = [...ANY_PRESS].map((type) => `on${type}`);
 const STOPS = /\bstop(Immediate)?Propagation\b/;
 
 const eventOf = ({ type }: Handler): string => type.replace(/capture$/, '');
@@ -37,10 +38,25 @@ function emitterListeners(node: Container): Handler[] {
 
 const listenersOf = (node: Container): Handler[] => [...propertyListeners(node), ...emitterListeners(node)];
 
-const mayListen = (node: Container): boolean => node._eventsCount > 0 || takesEvents(node);
+const hasPressProperty = (node: Container): boolean => PRESS_PROPERTIES.some((key) => node[key]);
 
 export class Wiring {
-  constructor(private readonly widgets: Widgets) {}
+  constructor(
+    private readonly widgets: Widgets,
+    private readonly notifiesPassiveNodes: () => boolean,
+  ) {}
+
+  /** Whether a listener of its may be called for a press that passes through it. */
+  hears(node: Container): boolean {
+    return takesEvents(node) || (this.notifiesPassiveNodes() && hasPressProperty(node));
+  }
+
+  /** Whether an event can be aimed at the node, or at a part of it that passes the event on. */
+  private isEnabled(node: Container): boolean {
+    const holdsTarget = (at: Container): boolean =>
+      takesEvents(at) || (at.eventMode !== 'none' && at.interactiveChildren === true && at.children.some(holdsTarget));
+    return this.hears(node) && holdsTarget(node);
+  }
 
   /** The node that a press on this one is aimed at. */
   faceOf(node: Container): Container {
@@ -48,7 +64,8 @@ export class Wiring {
   }
 
   private pressListeners(node: Container): Handler[] {
-    return mayListen(node) ? listenersOf(node).filter((listener) => ANY_PRESS.has(eventOf(listener))) : [];
+    const mayListen = node._eventsCount > 0 || hasPressProperty(node);
+    return mayListen ? listenersOf(node).filter((listener) => ANY_PRESS.has(eventOf(listener))) : [];
   }
 
   /** The device's own, unless the node listens to the other kind only. */
@@ -66,7 +83,7 @@ export class Wiring {
     if (listeners.length === 0 || wholeOf(node) !== node) return undefined;
     // A ScrollBox listens in order to scroll.
     const scrolls = 'renderAllItems' in node && listeners.every((listener) => this.widgets.ownerOf(node, listener));
-    return scrolls ? undefined : takesEvents(node);
+    return scrolls ? undefined : this.isEnabled(node);
   }
 
   /** A Switcher that nothing listens to, as the icon of a button, is part of that button. */
@@ -101,7 +118,7 @@ export class Wiring {
   /** The game's handlers on the way that a real press on the target bubbles. */
   bubblingHandlers(target: Container | undefined): Handler[] {
     return lineOf(target)
-      .filter(takesEvents)
+      .filter((node) => this.hears(node))
       .flatMap((node) => this.ownHandlers(node, devicePointer()).filter((handler) => handler.drives));
   }
 
@@ -117,6 +134,6 @@ export class Wiring {
       runEarlier(node)
         .filter((each) => (wanted.length > 0 ? wanted : PRESS_TYPES[devicePointer()]).includes(eventOf(each)))
         .some((each) => this.widgets.gameHandlers(node, each).some((handler) => mentions(handler, STOPS)));
-    return lineOf(target).find((node) => node !== listener && takesEvents(node) && mayStop(node));
+    return lineOf(target).find((node) => node !== listener && this.hears(node) && mayStop(node));
   }
 }
