@@ -21,7 +21,7 @@ export function labelOf(node: Container): string | null | undefined {
 }
 
 /** The classes of 7, subclasses first, each with a member of its own and the name that 8 draws it under. */
-const PIPES = Object.entries({
+const PIPES = /* @__PURE__ */ Object.entries({
   drawLetterSpacing: 'text',
   sanitiseText: 'htmlText',
   maxLineHeight: 'bitmapText',

@@ -16,7 +16,7 @@ const ANY_PRESS = new Set([...PRESS_TYPES.mouse, ...PRESS_TYPES.touch]);
 const PROPERTIES = [...ANY_PRESS, 'pointerover', 'pointerout', 'pointermove', 'pointerupoutside', 'wheel'].map(
   (type) => [type, `on${type}`] as const,
 );
-const PRESS_PROPERTIES = [...ANY_PRESS].map((type) => `on${type}`);
+const PRESS_PROPERTIES = /* @__PURE__ */ Array.from(ANY_PRESS, (type) => `on${type}`);
 const STOPS = /\bstop(Immediate)?Propagation\b/;
 
 const eventOf = ({ type }: Handler): string => type.replace(/capture$/, '');
