@@ -34,6 +34,7 @@ type Options struct {
 	Chrome     string `json:"chrome,omitempty" path:"file" help:"the browser to launch"`
 	Profile    string `json:"profile,omitempty" path:"file" help:"a profile folder for it, kept afterwards"`
 	Viewport   string `json:"viewport,omitempty" help:"the launched page's size, as WxH"`
+	Mobile     bool   `json:"mobile,omitzero" help:"launch as a phone: touch events, its pixel ratio, user agent and, by default, size"`
 	Cookies    string `json:"cookies,omitempty" path:"file" help:"load the cookies that browser_save_cookies saved"`
 
 	// Deferred leaves a launched page blank until Session.Start, so that breakpoints can come before the game.
@@ -65,8 +66,8 @@ func (o Options) check() error {
 		return fault.New(fault.Usage, "--demo launches a game of its own, so it goes with neither a URL nor --attach")
 	case o.Launches() && (o.Match != "" || o.Pick != 0 || o.TabID != ""):
 		return fault.New(fault.Usage, "--match and --pick choose among a running Chrome's tabs, and a URL or --demo opens a new one; give one or the other")
-	case !o.Launches() && (o.Headed || o.FPS != 0 || o.Profile != "" || o.Viewport != ""):
-		return fault.New(fault.Usage, "--headed, --fps, --profile and --viewport are for a launched browser; give the game's URL too")
+	case !o.Launches() && (o.Headed || o.Mobile || o.FPS != 0 || o.Profile != "" || o.Viewport != ""):
+		return fault.New(fault.Usage, "--headed, --mobile, --fps, --profile and --viewport are for a launched browser; give the game's URL too")
 	case o.FPS < 0 || o.Pick < 0:
 		return fault.New(fault.Usage, "--fps and --pick count from 1")
 	}
@@ -74,7 +75,7 @@ func (o Options) check() error {
 }
 
 func (o Options) viewport() (width, height int64, err error) {
-	size := cmp.Or(o.Viewport, "1280x800")
+	size := cmp.Or(o.Viewport, map[bool]string{false: "1280x800", true: "390x844"}[o.Mobile])
 	_, _ = fmt.Sscanf(size, "%dx%d", &width, &height) // checked by formatting it again
 	if fmt.Sprintf("%dx%d", width, height) != size || min(width, height) < 1 || max(width, height) > 16384 {
 		return 0, 0, fault.New(fault.Usage, "%q is no viewport; it looks like 1280x800", o.Viewport)
@@ -196,7 +197,11 @@ func (c *connection) open(ctx context.Context, isolated, deferred bool) (_ *Sess
 			tab.Detach()
 		}
 	}()
-	if width, height, _ := c.options.viewport(); !c.options.Headed || c.options.Viewport != "" {
+	if width, height, _ := c.options.viewport(); c.options.Mobile {
+		if err := tab.EmulatePhone(ctx, width, height); err != nil {
+			return nil, err
+		}
+	} else if !c.options.Headed || c.options.Viewport != "" {
 		metrics := emulation.SetDeviceMetricsOverrideParams{Width: width, Height: height}
 		if _, err := cdp.Call(ctx, tab.Session, emulation.SetDeviceMetricsOverride, metrics); err != nil {
 			return nil, err

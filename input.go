@@ -21,15 +21,15 @@ func (s *Session) Key(ctx context.Context, chord string, hold time.Duration) (Ou
 }
 
 // Tap clicks a point, in CSS pixels from the top left of the canvas.
-func (s *Session) Tap(ctx context.Context, x, y float64) (Outcome, error) {
+func (s *Session) Tap(ctx context.Context, x, y float64, pace ...bridge.Pace) (Outcome, error) {
 	return s.input(ctx, "tap", func(ctx context.Context) (bridge.Effect, error) {
-		return s.Game.Tap(ctx, cdpclient.Point{X: x, Y: y}, nil)
+		return s.Game.Tap(ctx, cdpclient.Point{X: x, Y: y}, nil, pace...)
 	})
 }
 
 // Drag swipes between two places, each a node or a point written X,Y.
-func (s *Session) Drag(ctx context.Context, from, to string) (Outcome, error) {
-	return s.input(ctx, "drag", func(ctx context.Context) (bridge.Effect, error) { return s.Game.Drag(ctx, from, to, nil) })
+func (s *Session) Drag(ctx context.Context, from, to string, pace ...bridge.Pace) (Outcome, error) {
+	return s.input(ctx, "drag", func(ctx context.Context) (bridge.Effect, error) { return s.Game.Drag(ctx, from, to, nil, pace...) })
 }
 
 // WaitFor waits for a node or a value. It returns at once if the game stops first.

@@ -90,10 +90,10 @@ func (s *Session) Reachable(ctx context.Context, ref string) (bridge.Reach, erro
 		return reach, err
 	}
 	game, err := s.Game.Find(ctx)
-	if err != nil || game.FrameID == s.Tab.TopFrameID() || reach.At == nil {
+	if err != nil || game.FrameID == s.Tab.TopFrameID() || reach.AtInFrame == nil {
 		return reach, err
 	}
-	cover, err := s.Page.CoverOver(ctx, game.FrameID, *reach.At)
+	cover, err := s.Page.CoverOver(ctx, game.FrameID, *reach.AtInFrame)
 	if cover != "" {
 		reach.Reachable, reach.BlockedBy, reach.Why = bridge.No, &cover, "an HTML element is over the game's frame"
 	}

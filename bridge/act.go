@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 	"github.com/copse-debug/copse-debug/selector"
 )
@@ -111,6 +110,8 @@ type PressOptions struct {
 	// Real sends a true click through the browser.
 	Real   bool
 	Settle Settle
+	// Hold keeps a true click down for this long.
+	Hold time.Duration
 }
 
 // Press presses a button. The game must be running.
@@ -119,11 +120,9 @@ func (g *Game) Press(ctx context.Context, ref string, options PressOptions) (Eff
 	if err != nil {
 		return Effect{}, err
 	}
-	if options.Real {
+	if options.Real || options.Hold > 0 {
 		args := inputArgs{Targets: []inputTarget{{Sel: &sel}}, IsPress: true, Force: options.Force, SettleMs: settleMs(options.Settle)}
-		return g.realInput(ctx, args, func(ctx context.Context, at []cdpclient.Point, finger bool) error {
-			return g.Tab.Stroke(ctx, finger, at...)
-		})
+		return g.realInput(ctx, args, g.click(options.Hold))
 	}
 	return act(ctx, g, pagePress, sel, options.Settle, func(a action) pressArgs { return pressArgs{a, options.Force, options.ReachableGate} })
 }

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strconv"
@@ -71,7 +72,10 @@ func (g *Game) realInput(ctx context.Context, args inputArgs, send func(ctx cont
 		return Effect{}, err
 	}
 	effect, err := pageEndInput.Await(ctx, agent, begun.inputToken)
-	effect.Ref, effect.Fired, effect.Drove = begun.Ref, begun.Fired, begun.Drove
+	effect.Ref = begun.Ref
+	if effect.Fired == nil { // the engine's adapter does not watch what runs
+		effect.Fired, effect.Drove = begun.Fired, begun.Drove
+	}
 	return effect, err
 }
 
@@ -82,27 +86,49 @@ func (g *Game) Key(ctx context.Context, chord string, hold time.Duration, settle
 		return Effect{}, err
 	}
 	return g.realInput(ctx, inputArgs{SettleMs: settleMs(settle)}, func(ctx context.Context, _ []cdpclient.Point, _ bool) error {
-		return g.Tab.PressKey(ctx, key, func() {
-			select {
-			case <-time.After(hold):
-				_ = g.NextFrame(ctx) // the key comes up in any case
-			case <-ctx.Done():
+		return g.Tab.PressKey(ctx, key, func() { g.hold(ctx, hold) })
+	})
+}
+
+// hold waits for a time and then for a frame, in which the game sees what is held.
+func (g *Game) hold(ctx context.Context, duration time.Duration) {
+	select {
+	case <-time.After(duration):
+		_ = g.NextFrame(ctx) // what is held is let go in any case
+	case <-ctx.Done():
+	}
+}
+
+// Pace is the timing of a touch.
+type Pace struct {
+	// Hold is how long it stays where it comes down, and Duration how long a drag then moves. A drag's are a finger's by default.
+	Hold, Duration time.Duration
+}
+
+func (g *Game) click(hold time.Duration) func(context.Context, []cdpclient.Point, bool) error {
+	return func(ctx context.Context, at []cdpclient.Point, finger bool) error {
+		return g.Tab.PacedStroke(ctx, finger, at, func(int) {
+			if hold > 0 {
+				g.hold(ctx, hold)
 			}
 		})
-	})
+	}
 }
 
 // Tap clicks a point, in CSS pixels from the top left of the canvas.
-func (g *Game) Tap(ctx context.Context, at cdpclient.Point, settle Settle) (Effect, error) {
-	return g.realInput(ctx, inputArgs{Targets: []inputTarget{{Point: &at}}, SettleMs: settleMs(settle)}, func(ctx context.Context, at []cdpclient.Point, finger bool) error {
-		return g.Tab.Stroke(ctx, finger, at...)
-	})
+func (g *Game) Tap(ctx context.Context, at cdpclient.Point, settle Settle, pace ...Pace) (Effect, error) {
+	return g.realInput(ctx, inputArgs{Targets: []inputTarget{{Point: &at}}, SettleMs: settleMs(settle)}, g.click(cmp.Or(pace...).Hold))
 }
 
-const dragSteps = 6
+const (
+	dragHold     = 150 * time.Millisecond
+	dragDuration = 300 * time.Millisecond
+	dragSteps    = 12
+)
 
 // Drag swipes between two places, each a node or a point of the canvas written X,Y.
-func (g *Game) Drag(ctx context.Context, from, to string, settle Settle) (Effect, error) {
+func (g *Game) Drag(ctx context.Context, from, to string, settle Settle, pace ...Pace) (Effect, error) {
+	hold, duration := cmp.Or(cmp.Or(pace...).Hold, dragHold), cmp.Or(cmp.Or(pace...).Duration, dragDuration)
 	var targets []inputTarget
 	for _, place := range []string{from, to} {
 		target, err := parsePlace(place)
@@ -117,7 +143,21 @@ func (g *Game) Drag(ctx context.Context, from, to string, settle Settle) (Effect
 			along := float64(step) / dragSteps
 			path = append(path, cdpclient.Point{X: ends[0].X + along*(ends[1].X-ends[0].X), Y: ends[0].Y + along*(ends[1].Y-ends[0].Y)})
 		}
-		return g.Tab.Stroke(ctx, finger, path...)
+		var moving time.Time
+		return g.Tab.PacedStroke(ctx, finger, path, func(step int) {
+			switch step {
+			case 0:
+				g.hold(ctx, hold)
+				moving = time.Now()
+			case dragSteps:
+				g.hold(ctx, time.Until(moving.Add(duration)))
+			default:
+				select {
+				case <-time.After(time.Until(moving.Add(duration * time.Duration(step) / dragSteps))):
+				case <-ctx.Done():
+				}
+			}
+		})
 	})
 }
 

@@ -146,7 +146,7 @@ func TestSearchOutlineAndPick(t *testing.T) {
 		}
 		Must(s.Outline(ctx, ""))(t)
 
-		at, picked := Must(s.Reachable(ctx, "Canvas/Buy"))(t).At, make(chan string)
+		at, picked := Must(s.Reachable(ctx, "Canvas/Buy"))(t).AtInFrame, make(chan string)
 		Eval(t, s, `{ const add = addEventListener; window.armed = new Promise((done) => { window.addEventListener = (...a) => { add(...a); if (a[2]?.signal) done() } }) } 0`)
 		go func() {
 			node, err := s.PickNode(ctx)

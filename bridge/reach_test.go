@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/copse-debug/copse-debug/bridge"
+	"github.com/copse-debug/copse-debug/cdpclient"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 )
 
@@ -23,6 +24,8 @@ func TestReachableAgreesWithRealClicks(t *testing.T) {
 			Must(s.Reload(t.Context()))(t)
 			Ready(t, s)
 		}
+		var corner cdpclient.Point
+		Equal(t, "the canvas", json.Unmarshal([]byte(Eval(t, s, "cc.game.canvas.getBoundingClientRect().toJSON()")), &corner), nil)
 		for seed := range scenes {
 			var targets []string
 			Equal(t, "the targets", json.Unmarshal([]byte(Eval(t, s, fmt.Sprintf("build(%d)", seed))), &targets), nil)
@@ -32,7 +35,7 @@ func TestReachableAgreesWithRealClicks(t *testing.T) {
 				if reach.At == nil || reach.Reachable == bridge.Unsure {
 					continue
 				}
-				Equal(t, "clicking", s.Tab.Stroke(t.Context(), false, *reach.At), nil)
+				Equal(t, "clicking", s.Tab.Stroke(t.Context(), false, cdpclient.Point{X: corner.X + reach.At.X, Y: corner.Y + reach.At.Y}), nil)
 				if reached := Eval(t, s, fmt.Sprintf("wasReached(%q)", ref)); reached != string(reach.Reachable) {
 					t.Errorf("scene %d, %s: reachable is %s (%s), and a real click says %s", seed, ref, reach.Reachable, reach.Why, reached)
 				}

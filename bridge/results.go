@@ -129,8 +129,10 @@ type Reach struct {
 	Visible           bool    `json:"visible"`
 	Why               string  `json:"why,omitempty"`
 	Via               string  `json:"via"`
-	// At is the centre, in CSS pixels of the game's frame.
+	// At is where a press would touch it, in CSS pixels from the top left of the canvas, as Tap takes it.
 	At *cdpclient.Point `json:"at,omitzero"`
+	// AtInFrame is the same point, from the top left of the game's frame.
+	AtInFrame *cdpclient.Point `json:"atInFrame,omitzero"`
 }
 
 // NodeState is where and how a node is shown.
@@ -140,8 +142,10 @@ type NodeState struct {
 	ActiveInHierarchy bool            `json:"activeInHierarchy"`
 	Opacity           float64         `json:"opacity"`
 	Scale             cdpclient.Point `json:"scale"`
-	WorldPos          cdpclient.Point `json:"worldPos"`
-	Size              *struct {
+	// WorldScale has the parents' scales applied, and Scale is the node's own.
+	WorldScale cdpclient.Point `json:"worldScale"`
+	WorldPos   cdpclient.Point `json:"worldPos"`
+	Size       *struct {
 		Width  float64 `json:"width"`
 		Height float64 `json:"height"`
 	} `json:"size"`
@@ -154,7 +158,14 @@ type Changes struct {
 	Activated    []Node        `json:"activated"`
 	Deactivated  []Node        `json:"deactivated"`
 	LabelChanged []LabelChange `json:"labelChanged"`
+	Moved        []Move        `json:"moved,omitempty"`
 	Truncated    bool          `json:"truncated,omitzero"`
+}
+
+// Move is a node that has another parent, with the ref that it had.
+type Move struct {
+	Ref  string `json:"ref"`
+	From string `json:"from"`
 }
 
 // LabelChange is a text that changed.
@@ -187,8 +198,10 @@ func (d *Drove) UnmarshalJSON(data []byte) error {
 type Effect struct {
 	Value
 	// Fired counts the handlers of a press.
-	Fired   *int     `json:"fired,omitzero"`
-	Drove   Drove    `json:"drove,omitzero"`
+	Fired *int  `json:"fired,omitzero"`
+	Drove Drove `json:"drove,omitzero"`
+	// TakenBy is the node that got a real touch, unless that is the one that was pressed.
+	TakenBy string   `json:"takenBy,omitempty"`
 	Changed *Changes `json:"changed,omitzero"`
 	// Unsettled says what was still under way when the wait for changes gave up.
 	Unsettled string `json:"unsettled,omitempty"`

@@ -103,6 +103,11 @@ func (t *Tab) mouse(ctx context.Context, event input.DispatchMouseEventParams, a
 // Stroke presses at the first point, moves through the others and lets go,
 // with the mouse or with a finger. One point is a click.
 func (t *Tab) Stroke(ctx context.Context, finger bool, path ...Point) error {
+	return t.PacedStroke(ctx, finger, path, func(int) {})
+}
+
+// PacedStroke is a Stroke that calls rest at each point, with its index.
+func (t *Tab) PacedStroke(ctx context.Context, finger bool, path []Point, rest func(step int)) error {
 	send := func(phase int, at Point) error {
 		if !finger {
 			event := []input.DispatchMouseEventParams{
@@ -124,12 +129,21 @@ func (t *Tab) Stroke(ctx context.Context, finger bool, path ...Point) error {
 		t.Post("Input.dispatchMouseEvent", input.DispatchMouseEventParams{Type: "mouseMoved", X: path[0].X, Y: path[0].Y})
 	}
 	err := send(down, path[0])
-	for _, at := range path[1:] {
-		if err == nil {
+	for step, at := range path {
+		if err == nil && step > 0 {
 			err = send(move, at)
 		}
+		if err == nil {
+			rest(step)
+		}
 	}
-	// The button is let go whatever happened.
+	// The button is let go whatever happened, also when time has run out while it was held.
+	if ctx.Err() != nil {
+		var cancel context.CancelFunc
+		err = context.Cause(ctx)
+		ctx, cancel = context.WithTimeout(t.life, terminateWait)
+		defer cancel()
+	}
 	if upErr := send(up, path[len(path)-1]); err == nil {
 		err = upErr
 	}

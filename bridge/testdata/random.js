@@ -57,6 +57,7 @@ window.build = async (seed) => {
   root.active = true;
   // The real engine lets a mask be changed only once it has loaded.
   for (const [mask, settings] of masks) if (mask.node.activeInHierarchy) Object.assign(mask, settings);
+  for (const { node } of nodes.slice(1)) if (chance(0.06)) node.pauseSystemEvents(chance(0.5));
   await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
   return targets.sort(() => random() - 0.5).slice(0, 5);

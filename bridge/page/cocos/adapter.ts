@@ -4,13 +4,15 @@ import { quietly } from '../core/quiet';
 import { walk } from '../core/refs';
 import { Classes } from './classes';
 import type { Dialect } from './dialect';
-import { lifeOf, onCreate, onJoin, onWipe } from './lifecycle';
+import * as fairy from './fairygui';
+import { isStarting, lifeOf, onCreate, onJoin, onWipe } from './lifecycle';
+import { watchPresses } from './presses';
 import { Screen } from './screen';
 import type { CC, CocosNode, Component, Invoker } from './types';
 import { cocos2 } from './v2';
 import { cocos3 } from './v3';
 import { Wiring } from './wiring';
-import { allTimers, watchWork } from './work';
+import { allTimers, hasTimers, watchWork } from './work';
 
 const VALUE_PARTS: Record<string, string[] | undefined> = {
   'cc.Vec2': ['x', 'y'],
@@ -60,6 +62,7 @@ function cocosEngine(cc: CC, makeTouchMap: TouchMapMaker): Engine<CocosNode> {
   const classes = new Classes(cc);
   const dialect = Number.parseInt(cc.ENGINE_VERSION, 10) < 3 ? cocos2(cc) : cocos3(cc, classes);
   const wiring = new Wiring(cc, classes, dialect);
+  let listening: Invoker | null | undefined;
   const canvas = () => cc.game.canvas ?? document.createElement('canvas');
 
   function touchEvent(type: string, at: Point | null): object {
@@ -152,7 +155,28 @@ function cocosEngine(cc: CC, makeTouchMap: TouchMapMaker): Engine<CocosNode> {
     handlers: (node) => wiring.handlers(node),
     touchHandlers: (node) => wiring.touchHandlers(node),
     isPressing: (node) => wiring.isPressing(node),
+    isMuted: (node) => dialect.takesTouches(node) && dialect.isMuted(node),
+    isStarting,
+    watchPresses() {
+      const root = director.getScene();
+      if (root && !listening)
+        walk(engine, root, (node) => {
+          if (dialect.bubbling(node as CocosNode)) listening = dialect.bubbling(node as CocosNode);
+          return !listening;
+        });
+      return watchPresses({ classes, dialect, wiring }, listening);
+    },
     pressSteps(node, at, force) {
+      const fairyRoot = fairy.objectOf(node) && !dialect.takesTouches(node) && fairy.rootOf(node);
+      if (fairyRoot)
+        return [dialect.touch.start, dialect.touch.end].map((type) => () => {
+          const undo = fairy.aimAt(fairyRoot, node);
+          try {
+            fairyRoot.dispatchEvent(touchEvent(type, at));
+          } finally {
+            undo();
+          }
+        });
       const button = wiring.button(node);
       const dispatch = (type: string) => () => node.dispatchEvent(touchEvent(type, at));
       // A Button that is off, or on an inactive node, ignores touches.
@@ -181,7 +205,7 @@ function cocosEngine(cc: CC, makeTouchMap: TouchMapMaker): Engine<CocosNode> {
       if (key !== 'update' && key !== 'lateUpdate') return false;
       return (
         !allCallbacks().some(({ callback }) => callback === method) &&
-        !allTimers(cc).some(([timer]) => timer._callback === method)
+        !allTimers(cc).some(([timer]) => Object.values(timer).includes(method))
       );
     },
     conceal(node) {
@@ -208,7 +232,7 @@ function cocosEngine(cc: CC, makeTouchMap: TouchMapMaker): Engine<CocosNode> {
         touchEvents: Boolean(cc.Event?.EventTouch && cc.Touch),
         cameras: Boolean(root?.renderScene?.cameras.length || cc.Camera?.findCamera),
         activation: Boolean(director._nodeActivator && 'activateComp' in director._nodeActivator),
-        scheduler: Boolean(director.getScheduler()._hashForTimers),
+        scheduler: hasTimers(cc),
       };
     },
   };

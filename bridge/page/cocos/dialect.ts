@@ -9,6 +9,8 @@ export interface Dialect {
   /** Where the game's global touch and key listeners are. */
   globalInvokers(): Invoker[];
   takesTouches(node: CocosNode): boolean;
+  /** Whether pauseSystemEvents, or a switch for the whole game, keeps touches from a shown node that listens. */
+  isMuted(node: CocosNode): boolean;
   swallowsTouches(node: CocosNode): boolean;
   /** Nodes of a higher priority get touches first, whatever their place in the tree. */
   touchPriority(node: CocosNode): number;

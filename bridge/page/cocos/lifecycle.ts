@@ -3,7 +3,7 @@ import type { Engine, Undo } from '../core/engine';
 import { undoAll, whenSet, wrap } from '../core/plant';
 import { eachFrom } from '../core/refs';
 import { lookUp } from '../core/resolve';
-import type { CC, CocosNode } from './types';
+import type { CC, CocosNode, Component } from './types';
 
 type Listener = (value: object) => void;
 
@@ -71,3 +71,13 @@ export const onWipe = (cc: CC, listener: Listener): Undo =>
     listener(self as object);
     return original.apply(self, args);
   });
+
+const IS_ON_ENABLE_CALLED = 1 << 11;
+const IS_START_CALLED = 1 << 16;
+
+export function isStarting(node: CocosNode): boolean {
+  const waits = ({ start, _objFlags: flags = 0 }: Component) =>
+    typeof start === 'function' && (flags & (IS_ON_ENABLE_CALLED | IS_START_CALLED)) === IS_ON_ENABLE_CALLED;
+  for (let at: CocosNode | null = node; at; at = at.parent) if (at._components?.some(waits)) return true;
+  return false;
+}

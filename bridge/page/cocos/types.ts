@@ -15,6 +15,7 @@ export interface Invoker {
 /** The touch listener of 2.4 and of 3.x before 3.4. */
 export interface TouchListener {
   swallowTouches: boolean;
+  _isPaused(): boolean;
 }
 
 export interface Box {
@@ -45,6 +46,7 @@ export interface CocosNode extends Box {
   worldMatrix: Record<'m00' | 'm01' | 'm02' | 'm04' | 'm05' | 'm06' | 'm12' | 'm13' | 'm14', number>;
   _uiProps?: { uiTransformComp: UITransform | null };
   _eventProcessor?: {
+    isEnabled?: boolean;
     shouldHandleEventTouch?: boolean;
     touchListener?: TouchListener | null;
     bubblingTarget?: Invoker | null;
@@ -75,6 +77,8 @@ export interface ClickEvent {
 export interface Component {
   node: CocosNode | null;
   enabled: boolean;
+  start?: unknown;
+  _objFlags?: number;
 }
 
 export interface Button extends Component {
@@ -85,8 +89,7 @@ export interface Button extends Component {
 }
 
 export interface Timer {
-  _callback: Fn;
-  _runForever: boolean;
+  _runForever?: boolean;
 }
 
 export interface Action {
@@ -106,9 +109,10 @@ export interface Director extends Invoker {
   _systems?: { ActionManager?: ActionManager }[];
   getScene(): CocosNode | null;
   getTotalFrames(): number;
-  getScheduler(): { _hashForTimers: Record<string, { target: object; paused: boolean; timers: Timer[] | null }> };
+  getScheduler(): object;
   on(type: string, listener: () => void): void;
   off(type: string, listener: () => void): void;
+  once(type: string, listener: () => void): void;
 }
 
 export interface CC {
@@ -127,6 +131,7 @@ export interface CC {
   view: { getViewportRect(): Point; getScaleX(): number; getScaleY(): number };
   assetManager?: { pipeline?: object; downloader?: { _totalNum?: number; _queue?: unknown[] } };
   systemEvent?: Invoker;
+  internal?: { eventManager?: { isEnabled(): boolean } };
   Node: Class;
   Component: Class;
   Camera?: { findCamera?(node: CocosNode): { getWorldToScreenPoint(world: Vec3): Point } | null };

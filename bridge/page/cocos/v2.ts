@@ -9,6 +9,7 @@ export function cocos2(cc: CC): Dialect {
     capturing: (node) => node._capturingListeners,
     globalInvokers: () => (cc.systemEvent ? [cc.systemEvent] : []),
     takesTouches: (node) => Boolean(node._touchListener),
+    isMuted: (node) => node._touchListener?._isPaused() === true || cc.internal?.eventManager?.isEnabled() === false,
     swallowsTouches: (node) => node._touchListener?.swallowTouches !== false,
     touchPriority: () => 0,
     hitTest(node, screen) {

@@ -27,6 +27,8 @@ export function cocos3(cc: CC, classes: Classes): Dialect {
       return [...(cc.systemEvent ? [cc.systemEvent] : []), ...(input ? [input] : [])];
     },
     takesTouches: ({ _eventProcessor: events }) => events?.shouldHandleEventTouch ?? Boolean(events?.touchListener),
+    isMuted: ({ _eventProcessor: events }) =>
+      events?.isEnabled === false || events?.touchListener?._isPaused() === true,
     swallowsTouches: (node) => node._eventProcessor?.touchListener?.swallowTouches !== false,
     touchPriority: (node) => node._uiProps?.uiTransformComp?.cameraPriority ?? 0,
     hitTest(node, screen) {

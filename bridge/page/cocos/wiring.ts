@@ -3,6 +3,7 @@ import type { Bag, Drove, EditorClick, Fn, Handler } from '../core/engine';
 import { prototypesOf } from '../core/resolve';
 import type { Classes } from './classes';
 import type { Dialect } from './dialect';
+import * as fairy from './fairygui';
 import type { Button, CC, ClickEvent, CocosNode, Invoker } from './types';
 
 export type Listener = Omit<Handler, 'drives'>;
@@ -20,13 +21,22 @@ export function listenersOf(invoker: Invoker | null | undefined, types?: readonl
 export class Wiring {
   private readonly engineMethods = new WeakMap<Fn, boolean>();
   readonly pressTypes: string[];
+  private readonly globalTypes: string[];
 
   constructor(
     private readonly cc: CC,
     private readonly classes: Classes,
     private readonly dialect: Dialect,
   ) {
-    this.pressTypes = [dialect.touch.start, dialect.touch.end, 'click'];
+    this.pressTypes = [
+      dialect.touch.start,
+      dialect.touch.end,
+      'click',
+      fairy.CLICK,
+      ...fairy.TOUCHES,
+      ...fairy.FOLLOWS_CLICK,
+    ];
+    this.globalTypes = [dialect.touch.start, dialect.touch.end, 'mouse-down', 'mouse-up'];
   }
 
   button(node: CocosNode): Button | undefined {
@@ -38,7 +48,8 @@ export class Wiring {
   }
 
   /** Whether a listener is one of the engine's components at work, also where the game has extended that component. */
-  isEngines({ fn, self }: Listener): boolean {
+  isEngines(listener: Listener): boolean {
+    const { fn, self } = listener;
     if (!self) return false;
     let known = this.engineMethods.get(fn);
     if (known === undefined) {
@@ -46,8 +57,11 @@ export class Wiring {
         Object.getOwnPropertyNames(holder).some((key) => Object.getOwnPropertyDescriptor(holder, key)?.value === fn);
       const holder = [...prototypesOf(self)].find(holds);
       const isComponent = self instanceof this.cc.Component;
+      const owner = holder && holder !== self ? holder : Object.getPrototypeOf(self);
+      // 2.4's renderers listen with methods that a game's class inherits, and nodes with their own.
       known =
-        isComponent && this.classes.isEnginePrototype(holder && holder !== self ? holder : Object.getPrototypeOf(self));
+        ((isComponent || self instanceof this.cc.Node) && this.classes.isEnginePrototype(owner)) ||
+        fairy.isLibrarys(listener);
       this.engineMethods.set(fn, known);
     }
     return known;
@@ -56,6 +70,9 @@ export class Wiring {
   interactable(node: CocosNode): boolean | undefined {
     const button = this.button(node);
     if (button) return button.interactable && button.enabled;
+    const widget = fairy.objectOf(node);
+    if (widget && (fairy.isButton(node) || this.handlers(node).some(({ drives }) => drives === 'click')))
+      return widget.touchable;
     if (!this.dialect.takesTouches(node)) return undefined;
     const { start, end } = this.dialect.touch;
     return this.listeners(node, [start, end]).some((listener) => !this.isEngines(listener)) || undefined;
@@ -85,23 +102,36 @@ export class Wiring {
     });
   }
 
-  handlers(node: CocosNode): Handler[] {
-    const wired = this.clickEvents(node).flatMap((event): Handler[] => {
-      const type = this.classOf(event);
-      const self = type && event.target?._components?.find((component) => component instanceof type);
-      const fn = (self as Bag | undefined)?.[event.handler];
-      return typeof fn === 'function' ? [{ type: 'clickEvent', fn: fn as Fn, self, drives: 'clickEvent' }] : [];
-    });
+  /** Empty if its target or method is gone. */
+  handlerOf(event: ClickEvent): Handler[] {
+    const type = this.classOf(event);
+    const self = type && event.target?._components?.find((component) => component instanceof type);
+    const fn = (self as Bag | undefined)?.[event.handler];
+    return typeof fn === 'function' ? [{ type: 'clickEvent', fn: fn as Fn, self, drives: 'clickEvent' }] : [];
+  }
+
+  /** The kind of handler that a press on the node runs for an event, if any. */
+  drives(node: CocosNode, type: string): Drove | undefined {
     const { start, end } = this.dialect.touch;
-    const button = this.button(node);
-    const drives: Record<string, Drove | undefined> = {
-      [start]: 'touch',
-      [end]: 'touch',
-      click: button && 'click',
-      toggle: button?.checkEvents && 'click',
-    };
-    const coded = this.listeners(node).filter((listener) => !this.isEngines(listener));
-    return [...wired, ...coded.map((listener) => ({ ...listener, drives: drives[listener.type] }))];
+    if (type === start || type === end || fairy.TOUCHES.includes(type)) return 'touch';
+    const isClick =
+      type === 'click' ? this.button(node) : type === 'toggle' ? this.button(node)?.checkEvents : type === fairy.CLICK;
+    return isClick || fairy.FOLLOWS_CLICK.includes(type) ? 'click' : undefined;
+  }
+
+  handlers(node: CocosNode): Handler[] {
+    const list = fairy.listOf(node);
+    const coded = [...this.listeners(node), ...(list ? this.listeners(list, fairy.FOLLOWS_CLICK) : [])];
+    const isOfItems = ({ type }: Listener) => !list && type === fairy.FOLLOWS_CLICK[1];
+    return [
+      ...this.clickEvents(node).flatMap((event) => this.handlerOf(event)),
+      ...coded
+        .filter((listener) => !this.isEngines(listener))
+        .map((listener) => ({
+          ...listener,
+          drives: isOfItems(listener) ? undefined : this.drives(node, listener.type),
+        })),
+    ];
   }
 
   /** Whether one of the engine's components on the node ends a touch's bubbling. */
@@ -123,16 +153,17 @@ export class Wiring {
       if (this.stopsBubbling(node)) break;
     }
     if (claimed) return handlers;
-    const types = [this.dialect.touch.start, this.dialect.touch.end, 'mouse-down', 'mouse-up'];
-    const [legacy, input] = this.dialect.globalInvokers();
+    return this.dialect
+      .globalInvokers()
+      .flatMap((invoker) => this.globalTypes.flatMap((type) => this.globalHandlers(invoker, type)));
+  }
+
+  globalHandlers(invoker: Invoker, type: string): Handler[] {
     // The engine's own first listener of each type passes `input`'s events on to systemEvent.
-    const direct = types.flatMap((type) =>
-      listenersOf(input ?? legacy, [type]).filter(({ self }, i) => self || i > 0 || !input),
-    );
-    return [...(input ? listenersOf(legacy, types) : []), ...direct].map((listener) => ({
-      ...listener,
-      drives: 'touch',
-    }));
+    const isInput = invoker !== this.cc.systemEvent;
+    return listenersOf(invoker, this.globalTypes.includes(type) ? [type] : [])
+      .filter(({ self }, i) => self || i > 0 || !isInput)
+      .map((listener) => ({ ...listener, drives: 'touch' }));
   }
 
   isPressing(node: CocosNode): boolean {

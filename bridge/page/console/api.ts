@@ -51,9 +51,10 @@ export function install(
 }
 
 export function press(engine: Engine, ref: string, options: { force?: boolean } = {}) {
-  const { report, run } = planPress(engine, parse(ref), options.force === true);
+  const { run } = planPress(engine, parse(ref), options.force === true);
   const before = new SceneState(engine);
-  const errors = run().map((text) => ({ level: 'pageerror', text }));
+  const { thrown, ...report } = run();
+  const errors = thrown.map((text) => ({ level: 'pageerror', text }));
   const threw = errors[0] && { ok: false, reason: 'threw', message: errors[0].text, errors };
   return { ...report, changed: before.changesTo(new SceneState(engine)), ...threw };
 }

@@ -1,9 +1,9 @@
 // Operations that run the game's code.
-import type { Drove, Engine, Handler, Point, SceneNode } from './engine';
+import type { Drove, Engine, Handler, Point, PressWatch, SceneNode } from './engine';
 import { Failure, inGame, quote } from './failure';
 import { refuseCopy } from './names';
-import { isShown, Refs } from './refs';
-import { findMember, findNode, findPlace, follow, functionAt, isObject, read, type Selector } from './resolve';
+import { isShown, Refs, walk } from './refs';
+import { findMember, findNode, findPlace, follow, functionAt, isObject, read, type Selector, textIn } from './resolve';
 import { errorText, valueResult } from './values';
 
 /** Collects the texts of uncaught errors until the function that it returns is called. */
@@ -36,6 +36,41 @@ export function wiringOf(handlers: Handler[]): Wiring {
   return { fired: kinds.length, drove: kinds.length > 0 ? [...new Set(kinds)] : 'nothing' };
 }
 
+/**
+ * What ran, of a node's handlers if it has any and else of all that the touch met.
+ * `takenBy` names the node that got the touch, unless that is the one that was meant.
+ */
+export function whatRan(engine: Engine, { ran, taker }: PressWatch<SceneNode>, meant?: Meant) {
+  const isMeant = (node: SceneNode | undefined) => !meant || !node || meant.family.has(node);
+  const counted = ran.filter(({ node, handler }) =>
+    meant?.listens
+      ? node && (meant.own.has(node) || (isMeant(node) && isMeant(taker) && meant.wired.has(handler.fn)))
+      : isMeant(node),
+  );
+  const takenBy = taker && (!meant || !isMeant(taker)) ? new Refs(engine).find(taker) : undefined;
+  return { ...wiringOf(counted.map(({ handler }) => handler)), takenBy };
+}
+
+/** A node as it is before a press, which may take it out of the scene. */
+export interface Meant {
+  /** It, its ancestors and its descendants. */
+  family: Set<SceneNode>;
+  /** Those whose handlers are its own: it and its descendants. */
+  own: Set<SceneNode>;
+  /** Its handlers, of which a list's is on the list. */
+  wired: Set<unknown>;
+  listens: boolean;
+}
+
+export function meaning(engine: Engine, node: SceneNode): Meant {
+  const own = new Set([node]);
+  walk(engine, node, (child) => own.add(child));
+  const family = new Set(own);
+  for (let at = engine.parent(node); at; at = engine.parent(at)) family.add(at);
+  const wired = new Set<unknown>(engine.handlers(node).map(({ fn }) => fn));
+  return { family, own, wired, listens: engine.interactable(node) !== undefined };
+}
+
 function notAButton(engine: Engine, node: SceneNode, refs: Refs): Failure {
   const next =
     engine.touchHandlers(node).length > 0
@@ -57,12 +92,18 @@ export function planPress(engine: Engine, sel: Selector, force: boolean) {
   if (!force && !isShown(engine, node))
     throw new Failure('unreachable', `${ref} is inactive; open what holds it first, or use --force`);
   if (!force && !interactable) throw new Failure('disabled', `${ref} is disabled; --force presses it anyway`);
-  const at: Point | null = engine.touchMap().pointAt(node, 0.5, 0.5);
-  return {
-    node,
-    report: { ref, ...wiringOf(engine.handlers(node)) },
-    run: () => runAsListeners(engine.pressSteps(node, at, force)),
+  if (!force && engine.isMuted?.(node))
+    throw new Failure('disabled', `the events of ${ref} are paused; --force presses it anyway`);
+  const touches = engine.touchMap();
+  const text = sel.text === undefined ? undefined : textIn(engine, node, sel.text);
+  const at: Point | null = (text && touches.pointAt(text, 0.5, 0.5)) ?? touches.pointAt(node, 0.5, 0.5);
+  const run = () => {
+    const [wired, watch, meant] = [wiringOf(engine.handlers(node)), engine.watchPresses?.(), meaning(engine, node)];
+    const thrown = runAsListeners(engine.pressSteps(node, at, force));
+    watch?.stop();
+    return { ref, ...(watch ? whatRan(engine, watch, meant) : wired), thrown };
   };
+  return { node, ref, run };
 }
 
 export function get(engine: Engine, { sel }: { sel: Selector }) {

@@ -1,10 +1,11 @@
 // Operations that run the game's code, with what they changed.
-import { collectThrown, planCall, planPress, planSet, wiringOf } from './act';
+import { collectThrown, type Meant, meaning, planCall, planPress, planSet, whatRan, wiringOf } from './act';
 import type { Engine, Point } from './engine';
 import { Failure, GameError } from './failure';
 import { Reach } from './reach';
 import { findNode, type Selector } from './resolve';
 import { Aftermath } from './settle';
+import { nextFrame } from './time';
 import { clip, errorText, isPromise, valueResult } from './values';
 
 export interface ActArgs {
@@ -20,16 +21,20 @@ function refuseUnreachable(ref: string, answer: ReturnType<Reach['answer']>): vo
   throw new Failure('unreachable', `a touch would not reach ${ref}: ${answer.why}${blocker}`);
 }
 
+/** A node that has just come is often wired in start, which the next frame runs. */
+const isStarting = (engine: Engine, sel: Selector): boolean =>
+  engine.isStarting?.(findNode(engine, sel, { pressable: true })) === true;
+
 export async function press(engine: Engine, args: ActArgs & { force?: boolean; reachableGate?: boolean }) {
-  const { node, report, run } = planPress(engine, args.sel, args.force === true);
+  if (isStarting(engine, args.sel)) await nextFrame(engine);
+  const { node, ref, run } = planPress(engine, args.sel, args.force === true);
   if (args.reachableGate && !args.force) {
     const reach = new Reach(engine);
-    refuseUnreachable(report.ref, reach.answer(node, reach.pointAt(node)));
+    refuseUnreachable(ref, reach.answer(node, reach.aimAt(node, args.sel)));
   }
   const aftermath = new Aftermath(engine, args.settleMs);
   aftermath.proceed();
-  const thrown = run();
-  return { ...report, thrown, ...(await aftermath.settle(true)) };
+  return { ...run(), ...(await aftermath.settle(true)) };
 }
 
 /** Runs a plan whose result is a value. */
@@ -70,17 +75,19 @@ export const set = (engine: Engine, args: ActArgs & { value: unknown }) =>
 
 /** Real input comes from the browser, so it is bracketed by two calls. */
 export class RealInput {
-  private readonly waiting = new Map<number, { aftermath: Aftermath; thrown(): string[] }>();
+  private readonly waiting = new Map<number, { aftermath: Aftermath; thrown(): string[]; ran(): object | undefined }>();
   private lastToken = 0;
 
   /** Each target is a node or a point of the canvas. */
-  begin(
+  async begin(
     engine: Engine,
     args: { targets?: ({ sel: Selector } | { point: Point })[]; isPress?: boolean; force?: boolean; settleMs?: number },
   ) {
+    if (args.targets?.some((target) => 'sel' in target && isStarting(engine, target.sel))) await nextFrame(engine);
     const reach = new Reach(engine);
     const origin = engine.canvas()?.getBoundingClientRect() ?? { x: 0, y: 0 };
     let ref: string | undefined;
+    let meant: Meant | undefined;
     const points = (args.targets ?? []).map((target): Point => {
       if ('point' in target) {
         const at = { x: origin.x + target.point.x, y: origin.y + target.point.y };
@@ -91,7 +98,8 @@ export class RealInput {
         );
       }
       const node = findNode(engine, target.sel, { pressable: true });
-      const at = reach.pointAt(node);
+      const at = reach.aimAt(node, target.sel);
+      if (args.isPress) meant = meaning(engine, node);
       ref ??= reach.refs.of(node);
       // A real click on something else would do what the user did not ask for.
       if (!at || !reach.isOnScreen(at) || (args.isPress && !args.force))
@@ -105,7 +113,11 @@ export class RealInput {
     // Cocos hears keys on its canvas only.
     if (points.length === 0 && canvas && !(document.activeElement as HTMLElement | null)?.matches('input, textarea'))
       canvas.focus({ preventScroll: true });
-    this.waiting.set(++this.lastToken, { aftermath: new Aftermath(engine, args.settleMs), thrown: collectThrown() });
+    const aftermath = new Aftermath(engine, args.settleMs);
+    const watch = points.length > 0 ? engine.watchPresses?.() : undefined;
+    if (watch) aftermath.atEnd(watch.stop);
+    const ran = () => watch && whatRan(engine, watch, meant);
+    this.waiting.set(++this.lastToken, { aftermath, thrown: collectThrown(), ran });
     return { token: this.lastToken, ref, points, finger: engine.wantsFinger(), ...wiring };
   }
 
@@ -120,6 +132,6 @@ export class RealInput {
   async end({ token }: { token: number }) {
     const input = this.waiting.get(token);
     this.waiting.delete(token);
-    return input && { thrown: input.thrown(), ...(await input.aftermath.settle(false)) };
+    return input && { thrown: input.thrown(), ...(await input.aftermath.settle(false)), ...input.ran() };
   }
 }

@@ -15,10 +15,12 @@ export interface Changes {
   activated: Descriptor[];
   deactivated: Descriptor[];
   labelChanged: { ref: string; from?: string; to?: string }[];
+  /** Nodes with another parent, and the refs that they had. */
+  moved?: { ref: string; from: string }[];
   truncated?: true;
 }
 
-type Kind = Exclude<keyof Changes, 'truncated'>;
+type Kind = Exclude<keyof Changes, 'truncated' | 'moved'>;
 
 const MAX_CHANGES = 1000;
 
@@ -100,7 +102,15 @@ export class SceneState {
       formerRefs ??= this.refs();
       return { ref: formerRefs.of(node), label: row.label, active };
     };
-    return compare(this.rows, later.rows, describe, MAX_CHANGES);
+    const changes = compare(this.rows, later.rows, describe, MAX_CHANGES);
+    for (const [node, row] of later.rows) {
+      const was = this.rows.get(node);
+      if (!was || was.parent === row.parent) continue;
+      changes.moved ??= [];
+      if (changes.moved.length === MAX_CHANGES) changes.truncated = true;
+      else changes.moved.push({ ref: describe(node, row, false).ref, from: describe(node, was, true).ref });
+    }
+    return changes;
   }
 
   /** Refs as they were, for nodes that are gone. */

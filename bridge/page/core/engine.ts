@@ -59,10 +59,21 @@ export interface TouchMap<N> {
   covers(node: N, at: Point): boolean;
 }
 
+/** Notes what a press runs, until it is stopped. */
+export interface PressWatch<N> {
+  /** A global handler has no node. */
+  ran: { node?: N; handler: Handler }[];
+  /** The node that the touch was given to. */
+  taker?: N;
+  stop(): void;
+}
+
 /** Follows the work that an action starts in the engine. */
 export interface WorkWatch {
   /** Things under way that will end: timers, tweens, loads. Each maps to the milliseconds it may be waited for. */
   running(): Map<unknown, number>;
+  /** Has each run of one of those go through `within`, until stop. */
+  follow?(work: unknown, within: (run: () => unknown) => unknown): void;
   stop(): void;
 }
 
@@ -110,6 +121,12 @@ export interface Engine<N extends SceneNode = SceneNode> {
   touchHandlers(node: N | undefined): Handler[];
   /** The steps of a press, in order. Each runs even if the one before threw. */
   pressSteps(node: N, at: Point | null, force: boolean): (() => void)[];
+  /** Without this, the handlers that are wired are taken to have run. */
+  watchPresses?(): PressWatch<N>;
+  /** Whether the game has switched the node's touches off, although it listens. */
+  isMuted?(node: N): boolean;
+  /** Whether the node or a parent has code yet to run before it is ready, as a component's start. */
+  isStarting?(node: N): boolean;
   /** Whether the engine is delivering a press to the node right now. */
   isPressing(node: N): boolean;
   touchMap(): TouchMap<N>;

@@ -3,7 +3,7 @@ import type { Engine, Undo } from './engine';
 import { attempt, Failure } from './failure';
 import { Reach } from './reach';
 import { isShown } from './refs';
-import { findNode, findPlace, read, type Selector } from './resolve';
+import { findClass, findNode, findPlace, isObject, read, type Selector } from './resolve';
 import { later } from './time';
 import { valueResult } from './values';
 
@@ -25,10 +25,31 @@ function isSame(a: unknown, b: unknown): boolean {
   );
 }
 
+/** Whether a miss is of something that could never have been there: an unknown class, or a member of a node or component. */
+function isMisspelt(engine: Engine, sel: Selector, miss: Failure): boolean {
+  const steps = sel.member ?? [];
+  if (miss.reason === 'no-component') return attempt(() => findClass(engine, steps, sel.file)) instanceof Failure;
+  const owner = miss.reason === 'no-member' && attempt(() => findPlace(engine, { ...sel, member: steps.slice(0, -1) }));
+  if (!owner || owner instanceof Failure || steps.at(-1)?.name === undefined) return false;
+  // Entries come and go in a plain object or a Map, and fields do not in an instance of a class.
+  const value = read(owner);
+  return (
+    isObject(value) &&
+    !(value instanceof Map) &&
+    ![null, {}.constructor.prototype].includes(Object.getPrototypeOf(value))
+  );
+}
+
 /** Whether what wait_for waits for holds, and if not, how things stand. */
 export function holds(engine: Engine, wanted: Wanted) {
   const place = attempt(() => findPlace(engine, wanted.sel));
   if (place instanceof Failure) {
+    if (wanted.gone && isMisspelt(engine, wanted.sel, place))
+      throw new Failure(
+        'bad-selector',
+        `${place.message}, so --gone would hold whatever the game did`,
+        () => place.toJSON().suggestions ?? [],
+      );
     if (wanted.gone && ['not-found', 'no-component', 'no-member'].includes(place.reason)) return { holds: true };
     throw place;
   }
@@ -36,6 +57,7 @@ export function holds(engine: Engine, wanted: Wanted) {
   if (place.key === undefined) {
     const node = engine.nodeOf(place.owner);
     const there = node !== null && isShown(engine, node) && engine.geometry(node).opacity > 0;
+    if (there && !wanted.gone && engine.isStarting?.(node)) return { ref, holds: false, state: 'about to start' };
     return { ref, holds: there !== (wanted.gone === true), state: there ? 'shown' : 'inactive or hidden' };
   }
   const present = read(place);

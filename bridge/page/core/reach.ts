@@ -1,7 +1,7 @@
 // Would a real touch reach a node? The engine answers for the canvas; this adds the page around it.
 import type { Engine, Point, SceneNode, TouchMap } from './engine';
 import { isShown, Refs, walk } from './refs';
-import { findNode, type Selector, sceneOf } from './resolve';
+import { findNode, type Selector, sceneOf, textIn } from './resolve';
 import { captionOf, describeNode, walkScene } from './scene';
 
 export interface Answer {
@@ -30,6 +30,19 @@ export class Reach {
   pointAt(node: SceneNode, across = 0.5, down = 0.5): Point | null {
     const at = this.touches.pointAt(node, across, down);
     return at && Number.isFinite(at.x + at.y) ? { x: Math.round(at.x), y: Math.round(at.y) } : null;
+  }
+
+  /** Where to touch the node that a selector led to. A text is touched itself, since what listens may be the whole screen. */
+  aimAt(node: SceneNode, sel: Selector): Point | null {
+    const text = sel.text === undefined ? undefined : textIn(this.engine, node, sel.text);
+    const [at, box] = text ? [this.pointAt(text), this.bounds(node)] : [];
+    const isInside = at && box && at.x > box.x && at.x < box.x + box.width && at.y > box.y && at.y < box.y + box.height;
+    return isInside ? at : this.pointAt(node);
+  }
+
+  /** A point of the viewport as tap and drag take it. */
+  onCanvas({ x, y }: Point): Point {
+    return { x: x - (this.box?.x ?? 0), y: y - (this.box?.y ?? 0) };
   }
 
   isOnScreen(at: Point | null): boolean {
@@ -87,7 +100,7 @@ export class Reach {
 export function reachable(engine: Engine, { sel }: { sel: Selector }) {
   const node = findNode(engine, sel, { pressable: true });
   const reach = new Reach(engine);
-  const at = reach.pointAt(node);
+  const at = reach.aimAt(node, sel);
   const centre = reach.answer(node, at);
   const samples = SAMPLES.flatMap((across) =>
     SAMPLES.map((down) => reach.answer(node, reach.pointAt(node, across, down))),
@@ -104,7 +117,8 @@ export function reachable(engine: Engine, { sel }: { sel: Selector }) {
     occludedBy: occluder && reach.refs.of(occluder),
     visible,
     via: `${engine.name} hit test`,
-    at: at ?? undefined,
+    at: at ? reach.onCanvas(at) : undefined,
+    atInFrame: at ?? undefined,
   };
 }
 

@@ -105,6 +105,17 @@ export function pressableAbove(engine: Engine, node: SceneNode): SceneNode | und
 
 const tidy = (text: string): string => text.trim().replace(/\s+/g, ' ');
 
+/** The active node below another that shows a text. */
+export function textIn(engine: Engine, top: SceneNode, text: string): SceneNode | undefined {
+  let found: SceneNode | undefined;
+  walk(engine, top, (node) => {
+    if (found || !engine.isActive(node)) return false;
+    if (tidy(engine.textOf(node) ?? '') === tidy(text)) found = node;
+    return true;
+  });
+  return found;
+}
+
 function byText(engine: Engine, text: string, pressable: boolean): SceneNode {
   const wanted = tidy(text);
   const shown: string[] = [];

@@ -1,7 +1,8 @@
 // Reading the tree.
 import type { Bag, Engine, Handler, SceneNode } from './engine';
 import { componentName, isShown, Refs, shortClassName, walk } from './refs';
-import { findNode, prototypesOf, type Selector, sceneOf } from './resolve';
+import { findNode, type Selector, sceneOf } from './resolve';
+import { methodKey } from './source';
 
 export interface Descriptor {
   ref: string;
@@ -17,13 +18,8 @@ export interface Descriptor {
 
 /** Class.method where the handler is a member of its target; else the function's own name. */
 export function handlerName(engine: Engine, { fn, self }: Handler): string | undefined {
-  for (const holder of self ? prototypesOf(self) : []) {
-    const key = Object.getOwnPropertyNames(holder).find(
-      (name) => Object.getOwnPropertyDescriptor(holder, name)?.value === fn,
-    );
-    if (key && self) return [shortClassName(engine, self), key].filter(Boolean).join('.');
-  }
-  return fn.name || undefined;
+  const key = self && methodKey(self, fn);
+  return key ? [shortClassName(engine, self), key].filter(Boolean).join('.') : fn.name || undefined;
 }
 
 /** What there is to say of a node beyond its ref; undefined for most nodes. */
@@ -143,7 +139,13 @@ export function find(engine: Engine, query: Query) {
 export function nodeState(engine: Engine, { sel }: { sel: Selector }) {
   const node = findNode(engine, sel);
   const ref = new Refs(engine).of(node);
-  return { ref, active: engine.isActive(node), activeInHierarchy: isShown(engine, node), ...engine.geometry(node) };
+  const worldScale = { x: 1, y: 1 };
+  for (let at: SceneNode | null = node; at && engine.parent(at); at = engine.parent(at)) {
+    const { x, y } = engine.geometry(at).scale;
+    Object.assign(worldScale, { x: worldScale.x * x, y: worldScale.y * y });
+  }
+  const state = { ref, active: engine.isActive(node), activeInHierarchy: isShown(engine, node) };
+  return { ...state, ...engine.geometry(node), worldScale };
 }
 
 /** The game's own handlers on a node. `fn` is for the caller to locate. */

@@ -66,7 +66,9 @@ export function search(engine: Engine, { query, limit, declared = [] }: Query) {
     const points = Math.max(score(engine.nameOf(node)), fit(wanted, engine.textOf(node) ?? '') * 0.9);
     if (points > 0) hits.push({ score: points, node });
     for (const part of [node, ...engine.components(node)]) {
-      for (const [method, points] of matchesIn(part, part === node)) hits.push({ score: points, node, part, method });
+      const isFirst = !classes.has(Object.getPrototypeOf(part));
+      for (const [method, points] of matchesIn(part, part === node))
+        if (isFirst || !method) hits.push({ score: points, node, part, method });
     }
   });
   const refs = new Refs(engine);

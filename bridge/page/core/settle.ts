@@ -5,6 +5,7 @@ import { undoAll, wrap } from './plant';
 import { inNewTask, later, nextFrame, sleep } from './time';
 
 export const SETTLE_MS = 3000;
+const MAX_FRAMES_FOLLOWED = 4;
 const ABANDONED_MS = 60_000;
 
 export interface Settled {
@@ -20,7 +21,8 @@ export interface Settled {
 export class Aftermath {
   private readonly before: SceneState;
   private readonly work: WorkWatch;
-  private readonly stop: Undo;
+  private readonly undos: Undo[] = [];
+  private readonly stop = undoAll(this.undos);
   /** The engine's work that is none of ours. */
   private foreign: Set<unknown>;
   /** What is waited for, with the milliseconds that it may take. */
@@ -29,6 +31,7 @@ export class Aftermath {
   private readonly timerCallbacks = new Map<unknown, number>();
   private readonly began = Date.now();
   private causes = 0;
+  private framesFollowed = 0;
   private adopting = true;
   private tooLong = false;
 
@@ -40,7 +43,16 @@ export class Aftermath {
     this.work = engine.watchWork(this.isCaused, this.proceed);
     this.foreign = new Set(this.work.running().keys());
     const abandoned = later(() => this.stop(), ABANDONED_MS);
-    this.stop = undoAll([() => clearTimeout(abandoned), () => this.work.stop(), ...this.followPage()]);
+    this.undos.push(
+      () => clearTimeout(abandoned),
+      () => this.work.stop(),
+      ...this.followPage(),
+    );
+  }
+
+  /** Also if the client never asks for the end. */
+  atEnd(undo: Undo): void {
+    this.undos.push(undo);
   }
 
   private readonly isCaused = (): boolean => {
@@ -63,6 +75,16 @@ export class Aftermath {
     inNewTask(close);
   };
 
+  /** What a timer or tween of ours starts is ours too. */
+  private within(run: () => unknown): unknown {
+    this.causes++;
+    try {
+      return run();
+    } finally {
+      this.causes--;
+    }
+  }
+
   private followPage(): Undo[] {
     const track = (): Undo => {
       const token = {};
@@ -84,6 +106,11 @@ export class Aftermath {
         this.pageWork.delete(args[0]);
         return original.apply(window, args);
       }),
+      wrap(window, 'requestAnimationFrame', (original, _, args) => this.followFrame(original, args[0])),
+      wrap(window, 'cancelAnimationFrame', (original, _, args) => {
+        this.pageWork.delete(`frame ${args[0]}`);
+        return original.apply(window, args);
+      }),
       wrap(window, 'fetch', followPromise),
       ...['json', 'text', 'arrayBuffer'].map((key) => wrap(Response.prototype, key, followPromise)),
       wrap(XMLHttpRequest.prototype, 'send', (original, request, args) => {
@@ -94,6 +121,19 @@ export class Aftermath {
         return original.apply(request, args);
       }),
     ];
+  }
+
+  /** A few frames in a row are a delay. More are a loop, whose effects the engine's side may see. */
+  private followFrame(request: Fn, callback: unknown): unknown {
+    if (typeof callback !== 'function' || !this.isCaused() || this.framesFollowed++ >= MAX_FRAMES_FOLLOWED)
+      return request.call(window, callback);
+    const id = request.call(window, (time: number) => {
+      this.pageWork.delete(`frame ${id}`);
+      this.proceed();
+      callback(time);
+    });
+    if (!document.hidden) this.pageWork.add(`frame ${id}`);
+    return id;
   }
 
   private followTimer(setTimer: Fn, [callback, delay, ...rest]: unknown[]): unknown {
@@ -128,8 +168,10 @@ export class Aftermath {
     const foreign = new Set<unknown>();
     for (const [work, takes] of running) {
       if (this.engineWork.has(work)) continue;
-      if (this.adopting && !this.foreign.has(work)) this.engineWork.set(work, takes);
-      else foreign.add(work);
+      if (this.adopting && !this.foreign.has(work)) {
+        this.engineWork.set(work, takes);
+        this.work.follow?.(work, (run) => (this.engineWork.has(work) ? this.within(run) : run()));
+      } else foreign.add(work);
     }
     this.foreign = foreign;
   }

@@ -1,5 +1,16 @@
 import type { Handler } from './engine';
-import { lookUp } from './resolve';
+import { lookUp, prototypesOf } from './resolve';
+
+/** The name under which a function is a member of an object. */
+export function methodKey(self: object, fn: unknown): string | undefined {
+  for (const holder of prototypesOf(self)) {
+    const key = Object.getOwnPropertyNames(holder).find(
+      (name) => Object.getOwnPropertyDescriptor(holder, name)?.value === fn,
+    );
+    if (key) return key;
+  }
+  return undefined;
+}
 
 /** Whether a handler, or a method of its target that it names, has this text in its source. */
 export function mentions({ fn, self }: Pick<Handler, 'fn' | 'self'>, pattern: RegExp): boolean {

@@ -15,6 +15,9 @@ export function inNewTask(run: () => void): void {
   port2.postMessage(null);
 }
 
+/** Taken before any wrapper of ours, which would follow our own frames. */
+const requestFrame = requestAnimationFrame.bind(window);
+
 const PAUSED_ENGINE_MS = 100;
 const STALLED_PAGE_MS = 500;
 
@@ -26,12 +29,12 @@ export function nextFrame(engine: Engine): Promise<void> {
     const stalled = later(resolve, STALLED_PAGE_MS);
     const check = () => {
       if (engine.frameCount() === frame && performance.now() - start < PAUSED_ENGINE_MS) {
-        requestAnimationFrame(check);
+        requestFrame(check);
         return;
       }
       clearTimeout(stalled);
       resolve();
     };
-    requestAnimationFrame(check);
+    requestFrame(check);
   });
 }

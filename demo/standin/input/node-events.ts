@@ -7,11 +7,12 @@ export class NodeEventProcessor {
   capturingTarget: CallbacksInvoker | null = null;
   bubblingTarget: CallbacksInvoker | null = null;
   claimedTouchIdList: number[] = [];
+  isPaused = false;
 
   constructor(readonly node: Node) {}
 
   get isEnabled(): boolean {
-    return this.node.activeInHierarchy;
+    return this.node.activeInHierarchy && !this.isPaused;
   }
 
   get shouldHandleEventTouch(): boolean {

@@ -27,7 +27,7 @@ function candidates(interest: Interest): Node[] {
 function offer(event: EventPointer, interest: Interest, take: (node: Node) => boolean): boolean {
   let taken = false;
   for (const node of candidates(interest)) {
-    if (!node.activeInHierarchy || !take(node)) continue;
+    if (!node.eventProcessor?.isEnabled || !take(node)) continue;
     taken = true;
     if (!event.preventSwallow) break;
     event.preventSwallow = false;

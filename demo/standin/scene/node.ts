@@ -202,6 +202,19 @@ export class Node extends Spatial {
     this._eventProcessor.bubblingTarget?.emit(type, ...args);
   }
 
+  pauseSystemEvents(recursive: boolean): void {
+    this._pauseEvents(true, recursive);
+  }
+
+  resumeSystemEvents(recursive: boolean): void {
+    this._pauseEvents(false, recursive);
+  }
+
+  private _pauseEvents(isPaused: boolean, recursive: boolean): void {
+    this.eventProcessor.isPaused = isPaused;
+    if (recursive) for (const child of this.children) child._pauseEvents(isPaused, true);
+  }
+
   dispatchEvent(event: Event): void {
     this._eventProcessor.dispatchEvent(event);
   }

@@ -19,10 +19,11 @@ func (o settleOption) limit() bridge.Settle { return (*time.Duration)(o.Settle) 
 
 type pressArgs struct {
 	nodeArg
-	Force         bool `json:"force,omitzero" help:"press it even if it is disabled, inactive or covered"`
-	ReachableGate bool `json:"reachableGate,omitzero" help:"refuse if a real touch would not reach it"`
-	Real          bool `json:"real,omitzero" help:"send a true mouse click or tap, for games that listen globally"`
-	Calls         bool `json:"calls,omitzero" help:"list the game's functions that ran because of it"`
+	Force         bool     `json:"force,omitzero" help:"press it even if it is disabled, inactive or covered"`
+	ReachableGate bool     `json:"reachableGate,omitzero" help:"refuse if a real touch would not reach it"`
+	Real          bool     `json:"real,omitzero" help:"send a true mouse click or tap, for games that listen globally"`
+	Hold          Duration `json:"hold,omitzero" help:"hold a true click or tap this long"`
+	Calls         bool     `json:"calls,omitzero" help:"list the game's functions that ran because of it"`
 	settleOption
 }
 
@@ -44,7 +45,7 @@ func drivingOps() []*Op {
 	return []*Op{
 		define(Op{Name: "press", Group: Driving, Summary: "Press a button, and report what changed", Example: "Canvas/BuyBtn", Needs: NeedsRunning},
 			func(s *copse.Session, ctx context.Context, in pressArgs) (copse.Outcome, error) {
-				options := bridge.PressOptions{Force: in.Force, ReachableGate: in.ReachableGate, Real: in.Real, Settle: in.limit()}
+				options := bridge.PressOptions{Force: in.Force, ReachableGate: in.ReachableGate, Real: in.Real, Hold: in.Hold.Std(), Settle: in.limit()}
 				return s.Press(ctx, in.Ref, copse.PressOptions{PressOptions: options, Calls: in.Calls})
 			}, (*text).outcome),
 		define(Op{Name: "call", Group: Driving, Summary: "Call a method, and report its value and what changed", Example: "Canvas/Mgr:Shop.buy 30"},

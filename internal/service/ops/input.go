@@ -27,13 +27,16 @@ func (in keyArgs) check() error {
 }
 
 type tapArgs struct {
-	X float64 `json:"x" arg:"X" help:"CSS pixels from the left of the canvas"`
-	Y float64 `json:"y" arg:"Y" help:"CSS pixels from the top of the canvas"`
+	X    float64  `json:"x" arg:"X" help:"CSS pixels from the left of the canvas"`
+	Y    float64  `json:"y" arg:"Y" help:"CSS pixels from the top of the canvas"`
+	Hold Duration `json:"hold,omitzero" help:"hold it this long"`
 }
 
 type dragArgs struct {
-	From string `json:"from" arg:"FROM" complete:"node" help:"a node, or a point of the canvas as X,Y"`
-	To   string `json:"to" arg:"TO" complete:"node" help:"likewise"`
+	From     string   `json:"from" arg:"FROM" complete:"node" help:"a node, or a point of the canvas as X,Y"`
+	To       string   `json:"to" arg:"TO" complete:"node" help:"likewise"`
+	Hold     Duration `json:"hold,omitzero" help:"how long to rest before moving (default 150ms)"`
+	Duration Duration `json:"duration,omitzero" help:"how long the move takes (default 300ms)"`
 }
 
 type waitForArgs struct {
@@ -82,11 +85,11 @@ func inputOps() []*Op {
 			}, (*text).outcome),
 		define(real("tap", "Click a point of the canvas", "480 320"),
 			func(s *copse.Session, ctx context.Context, in tapArgs) (copse.Outcome, error) {
-				return s.Tap(ctx, in.X, in.Y)
+				return s.Tap(ctx, in.X, in.Y, bridge.Pace{Hold: in.Hold.Std()})
 			}, (*text).outcome),
 		define(real("drag", "Swipe from one node or point to another", "300,320 600,320"),
 			func(s *copse.Session, ctx context.Context, in dragArgs) (copse.Outcome, error) {
-				return s.Drag(ctx, in.From, in.To)
+				return s.Drag(ctx, in.From, in.To, bridge.Pace{Hold: in.Hold.Std(), Duration: in.Duration.Std()})
 			}, (*text).outcome),
 		define(Op{Name: "wait_for", Group: Driving, Summary: "Wait for a node to be shown, or for a value", Example: "Canvas/Gold:Label.string --equals 100", Needs: NeedsRunning, ReadOnly: true},
 			func(s *copse.Session, ctx context.Context, in waitForArgs) (copse.Outcome, error) {

@@ -133,7 +133,8 @@ func (w *text) scan(scan bridge.Scan) {
 func (w *text) nodeState(node bridge.NodeState) {
 	w.line("%s", node.Ref)
 	w.line("  active %t, in the hierarchy %t, opacity %g", node.Active, node.ActiveInHierarchy, node.Opacity)
-	w.line("  at (%.5g, %.5g), scale (%.5g, %.5g)", node.WorldPos.X, node.WorldPos.Y, node.Scale.X, node.Scale.Y)
+	w.line("  in the world at (%.5g, %.5g), scale (%.5g, %.5g)", node.WorldPos.X, node.WorldPos.Y, node.WorldScale.X, node.WorldScale.Y)
+	w.when(node.Scale != node.WorldScale, "  its own scale (%.5g, %.5g)", node.Scale.X, node.Scale.Y)
 	if node.Size != nil {
 		w.line("  size %.5g × %.5g", node.Size.Width, node.Size.Height)
 	}
@@ -145,6 +146,9 @@ func (w *text) reach(reach bridge.Reach) {
 		blockedBy = *reach.BlockedBy
 	}
 	w.line("%s  %s", reach.Ref, reachText(reach.Reachable, reach.Why, blockedBy))
+	if reach.At != nil && reach.Reachable != bridge.No {
+		w.line("  tap %g %g touches it", reach.At.X, reach.At.Y)
+	}
 	w.when(reach.Partial, "  %.0f%% of it can be touched", 100*reach.ReachableFraction)
 	w.when(reach.OccludedBy != "", "  %s is drawn over it", reach.OccludedBy)
 	w.when(!reach.Visible, "  it is not visible")

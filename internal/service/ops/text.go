@@ -95,13 +95,32 @@ func nodeText(node bridge.Node) string {
 	add(node.Interactable != nil, "[disabled]")
 	add(node.Active != nil && !*node.Active, "[inactive]")
 	for _, click := range node.Click {
-		add(true, "→ %s:%s.%s", click.Target, click.Component, click.Handler)
+		add(click.Handler != "", "→ %s:%s.%s", click.Target, click.Component, click.Handler)
+		add(click.Handler == "", "→ (an empty click event)")
 	}
-	for _, handler := range node.CodeHandlers {
-		add(true, "on %s", strings.TrimSpace(handler.Type+" "+handler.Fn))
-	}
+	parts = append(parts, handlerTexts(node.CodeHandlers)...)
 	add(len(node.Components) > 0, "(%s)", strings.Join(node.Components, ", "))
 	return strings.Join(parts, "  ")
+}
+
+// handlerTexts names a function once, however many events it listens to.
+func handlerTexts(handlers []bridge.CodeHandler) (texts []string) {
+	var names []string
+	types := map[string][]string{}
+	for _, handler := range handlers {
+		if types[handler.Fn] == nil {
+			names = append(names, handler.Fn)
+		}
+		types[handler.Fn] = append(types[handler.Fn], handler.Type)
+	}
+	for _, name := range names {
+		events := strings.Join(types[name], ", ")
+		if len(types[name]) > 3 {
+			events = fmt.Sprintf("%d events", len(types[name]))
+		}
+		texts = append(texts, strings.TrimSpace("on "+events+" "+name))
+	}
+	return texts
 }
 
 func (w *text) node(node bridge.Node) { w.line("%s", nodeText(node)) }
@@ -129,6 +148,10 @@ func (w *text) changes(changes bridge.Changes) {
 	for _, change := range changes.LabelChanged {
 		w.line("  label        %s  %q → %q", change.Ref, change.From, change.To)
 	}
+	for _, move := range changes.Moved[:min(len(changes.Moved), maxChangeLines)] {
+		w.line("  moved        %s → %s", move.From, move.Ref)
+	}
+	w.when(len(changes.Moved) > maxChangeLines, "  … and %d more (--json has them)", len(changes.Moved)-maxChangeLines)
 	for i, nodes := range [][]bridge.Node{changes.Appeared, changes.Activated, changes.Deactivated, changes.Disappeared} {
 		for _, node := range nodes[:min(len(nodes), maxChangeLines)] {
 			node.Active = nil
@@ -158,10 +181,11 @@ func (w *text) outcome(outcome copse.Outcome) {
 	case len(outcome.Drove) > 0:
 		w.line("%s  ran %d handler(s): %s", outcome.Ref, *outcome.Fired, strings.Join(outcome.Drove, ", "))
 	case outcome.Drove != nil:
-		w.line("%s  drove nothing: no handler of the game's is wired there", outcome.Ref)
+		w.line("%s  drove nothing: no handler of the game's ran there", outcome.Ref)
 	default:
 		w.line("done")
 	}
+	w.when(outcome.TakenBy != "", "  the touch went to %s", outcome.TakenBy)
 	if outcome.Changed != nil {
 		w.changes(*outcome.Changed)
 	}

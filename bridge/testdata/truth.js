@@ -1,0 +1,71 @@
+// A game that notes what its own handlers did.
+const { cc, node, button, v2 } = kit;
+window.log = [];
+const show = () => Object.assign(cc.find('Canvas/Panel'), { active: true });
+
+class Page extends kit.Component {
+  guard(event) {
+    if (this.isLocked) {
+      event.propagationStopped = true;
+      this.note();
+    }
+  }
+  guard2(event) {
+    if (this.isLocked) event.stopPropagation();
+  }
+  note() {
+    log.push('guarded');
+  }
+  buy() {
+    log.push('buy');
+  }
+  move() {
+    cc.find('Canvas/Card').parent = cc.find('Canvas/Pile');
+  }
+  byFrames() {
+    requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(show, 150)));
+  }
+  bySchedule() {
+    this.scheduleOnce(() => setTimeout(show, 150), 0.05);
+  }
+  byDirector() {
+    cc.director.once('director_after_update', () => setTimeout(show, 150));
+  }
+}
+kit.register('Page', Page);
+
+class Late extends kit.Component {
+  start() {
+    this.node.on(kit.END, () => log.push('late'));
+  }
+}
+kit.register('Late', Late);
+window.addLate = () => node(cc.find('Canvas'), 'Late', { x: 300, y: -200, parts: [Late] });
+
+kit.scene('Truth', (canvas) => {
+  const holder = node(canvas, 'Page', { w: 0, h: 0, parts: [Page] });
+  const page = holder.getComponent(Page);
+  for (const type of [kit.START, kit.END]) holder.on(type, v2 ? page.guard2 : page.guard, page, true);
+  button(holder, 'Buy', { x: -300 }, page, 'buy');
+  button(canvas, 'Under', { x: -100 }, page, 'buy');
+  button(canvas, 'Over', { x: -100 }, page, 'buy');
+  ['move', 'byFrames', 'bySchedule', 'byDirector'].forEach((name, i) => {
+    button(canvas, name, { x: -300 + 150 * i, y: 100 }, page, name);
+  });
+  for (const name of ['Card', 'Pile']) node(canvas, name, { y: 250 });
+  node(canvas, 'Panel', { y: 250, active: false });
+  const board = node(canvas, 'Board', { y: -200, w: 400, h: 100 });
+  node(board, 'Word', { x: -150, label: 'Attack' });
+  let began;
+  board.on(kit.START, () => {
+    began = performance.now();
+    window.firstMove = undefined;
+  });
+  board.on(v2 ? 'touchmove' : 'touch-move', () => {
+    window.firstMove ??= performance.now() - began;
+  });
+  board.on(kit.END, (event) => {
+    window.held = performance.now() - began;
+    window.touchedAt = event.getLocationX();
+  });
+});

@@ -1,0 +1,71 @@
+package bridge_test
+
+import (
+	"testing"
+	"time"
+
+	copse "github.com/copse-debug/copse-debug"
+	"github.com/copse-debug/copse-debug/bridge"
+	"github.com/copse-debug/copse-debug/fault"
+	. "github.com/copse-debug/copse-debug/internal/testkit"
+)
+
+func TestWhatIsReportedIsWhatTheGameDid(t *testing.T) {
+	OnCocos(t, func(t *testing.T, host Host) {
+		ctx, s := Context(t), host.Play(t, Script(Load(t, "truth.js").Text))
+		forced := pressing(bridge.PressOptions{Real: true, Force: true})
+		// clicks gives what reachable says, what the press says, and what the game noted.
+		clicks := func(ref string) []any {
+			reach := Must(s.Reachable(ctx, ref))(t)
+			outcome := Must(s.Press(ctx, ref, forced))(t)
+			return []any{reach.Reachable, outcome.Drove, outcome.TakenBy, Eval(t, s, "log.splice(0).includes('buy')")}
+		}
+		SameJSON(t, "under a handler that lets it pass", clicks("Canvas/Page/Buy"), `[true,["clickEvent"],"","true"]`)
+		Eval(t, s, "cc.find('Canvas/Page').getComponent('Page').isLocked = true")
+		Must(s.Reachable(ctx, "Canvas/Page/Buy"))(t)
+		Equal(t, "what asking has run", Eval(t, s, "log"), "[]")
+		SameJSON(t, "under one that stops it", clicks("Canvas/Page/Buy"), `[false,"nothing","","false"]`)
+		SameJSON(t, "under another button", clicks("Canvas/Under"), `[false,"nothing","Canvas/Over","true"]`)
+		Eval(t, s, "cc.find('Canvas/Over').pauseSystemEvents(true), cc.find('Canvas/Under').pauseSystemEvents(true)")
+		SameJSON(t, "with events paused", clicks("Canvas/Over"), `[false,"nothing","","false"]`)
+		Refused(t, Err(s.Press(ctx, "Canvas/Over", plainPress)), fault.Disabled, "paused")
+
+		Must(s.Press(ctx, "Canvas/Board", forced))(t)
+		Eval(t, s, "window.centre = touchedAt")
+		Must(s.Press(ctx, "text=Attack", pressing(bridge.PressOptions{Hold: 200 * time.Millisecond})))(t)
+		Equal(t, "a held press on a text", Eval(t, s, "[touchedAt < centre - 50, held > 100, (window.word = touchedAt, 0)]"), "[true,true,0]")
+		at := Must(s.Reachable(ctx, "text=Attack"))(t).At
+		Must(s.Tap(ctx, at.X, at.Y))(t)
+		Equal(t, "a tap at the point that was given", Eval(t, s, "touchedAt === word"), "true")
+		Must(s.Drag(ctx, "Canvas/Board/Word", "Canvas/Board"))(t)
+		Equal(t, "a drag rests first", Eval(t, s, "firstMove > 0 && held > firstMove"), "true")
+
+		SameJSON(t, "moved", Must(s.Press(ctx, "Canvas/move", plainPress))(t).Changed.Moved, `[{"ref":"Canvas/Pile/Card","from":"Canvas/Card"}]`)
+		for _, button := range []string{"byFrames", "bySchedule", "byDirector"} {
+			SameJSON(t, button, Must(s.Press(ctx, "Canvas/"+button, plainPress))(t).Changed.Activated, `[{"ref":"Canvas/Panel"}]`)
+			Must(s.Set(ctx, "Canvas/Panel:Node.active", false))(t)
+		}
+
+		gone := bridge.Wanted{Gone: true}
+		Refused(t, Err(s.WaitFor(ctx, "Canvas/Page:Page.isLockt", gone)), fault.BadSelector, "isLockt")
+		Refused(t, Err(s.WaitFor(ctx, "Canvas/Page:Paeg.isLocked", gone)), fault.BadSelector, "Paeg")
+		Must(s.WaitFor(ctx, "Canvas/Page:Label.string", gone))(t)
+
+		Eval(t, s, `{ const scheduler = cc.director.getScheduler(); scheduler.a$ = scheduler._hashForTimers; delete scheduler._hashForTimers;
+			Object.defineProperty(Object.getPrototypeOf(scheduler), '_hashForTimers', {get() { return /copse-debug/.test(new Error().stack.split('\n')[2]) ? undefined : this.a$ }}) };`)
+		SameJSON(t, "with a mangled scheduler", Must(s.Press(ctx, "Canvas/bySchedule", plainPress))(t).Changed.Activated, `[{"ref":"Canvas/Panel"}]`)
+	})
+}
+
+func TestASlowPhoneHasStartedANodeBeforeItIsPressed(t *testing.T) {
+	ctx := Context(t)
+	s := Must(copse.Connect(ctx, copse.Options{URL: StandIn.Serve(t, Script(Load(t, "truth.js").Text)).URL + "/", FPS: 5, Mobile: true}))(t)
+	t.Cleanup(s.Close)
+	Ready(t, s)
+	Equal(t, "the device", Eval(t, s, "[devicePixelRatio, screen.width, navigator.maxTouchPoints > 0, /Android.*Mobile/.test(navigator.userAgent)]"), "[2,390,true,true]")
+	Eval(t, s, "void addLate()")
+	SameJSON(t, "a press at once", []any{Must(s.Press(ctx, "Canvas/Late", plainPress))(t).Drove, Eval(t, s, "log")}, `[["touch"],"[\"late\"]"]`)
+	Eval(t, s, "void (window.late = addLate())")
+	Must(s.WaitFor(ctx, "Canvas/Late[1]", bridge.Wanted{}))(t)
+	Equal(t, "after wait_for", Eval(t, s, "late.eventProcessor.hasEventListener(kit.END)"), "true")
+}
