@@ -104,8 +104,7 @@ func TestRealXForge(t *testing.T) {
 		Must(s.Debugger.Set(ctx, debugger.Spec{Kind: debugger.KindLine, Target: "UIManager.ts:" + line, Options: debugger.Options{Log: "."}}))(t)
 	}
 	Must(s.Press(ctx, "text=开始", copse.PressOptions{PressOptions: bridge.PressOptions{Real: true}}))(t)
-	s.Game.ExpectBoot()
-	Must(s.Node(ctx, "**/identity3"))(t)
+	Equal(t, "a button of the page that the press has waited for", Must(s.Reachable(ctx, "**/identity3"))(t).Reachable, bridge.Yes)
 	all := s.Debugger.List()
 	runs := max(all[2].Hits, 1)
 	for _, b := range all {
@@ -117,12 +116,24 @@ func TestRealFairyGUI(t *testing.T) {
 	ctx, s := realGame(t, "fairygui", 720, 1280)
 	Must(s.Node(ctx, "text=开始游戏"))(t)
 	Must(s.Debugger.Set(ctx, debugger.Spec{Kind: debugger.KindLine, Target: "wuxian_StartGame.ts:36"}))(t)
+	Equal(t, "its handlers", len(Must(s.Debugger.Listeners(ctx, "text=开始游戏"))(t).Items), 1)
 	pause := Must(s.Press(ctx, "text=开始游戏", copse.PressOptions{PressOptions: bridge.PressOptions{Real: true}}))(t).Paused
 	if pause == nil {
 		t.Fatal("a real tap did not stop the game")
 	}
 	top := pause.Frames[0]
 	Equal(t, top.Fn+" "+top.String(), strings.HasSuffix(top.Fn, "onClickStart") && strings.HasSuffix(top.String(), "/wuxian_StartGame.ts:36"), true)
+	carryOn(t, s)
+
+	// The library's own event says which buttons a real click at each one's point gets to.
+	Must(s.WaitFor(ctx, "text=攻击", bridge.Wanted{}))(t)
+	Eval(t, s, `void cc.find('Canvas/GRoot').on('fui_click', (event) => { window.clicked = event.target }, null, true)`)
+	for _, button := range Must(s.Interactive(ctx))(t).Items {
+		reach := Must(s.Reachable(ctx, button.Ref))(t)
+		Must(s.Tap(ctx, reach.At.X, reach.At.Y))(t)
+		id := Get(t, s, button.Ref+":Node.uuid")
+		Equal(t, button.Ref, Eval(t, s, "{ let at = window.clicked; window.clicked = null; while (at && at.uuid !== "+id+") at = at.parent; !!at };"), string(reach.Reachable))
+	}
 }
 
 func TestRealPreview38(t *testing.T) {

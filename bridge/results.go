@@ -200,7 +200,7 @@ type Effect struct {
 	// Fired counts the handlers of a press.
 	Fired *int  `json:"fired,omitzero"`
 	Drove Drove `json:"drove,omitzero"`
-	// TakenBy is the node that got a real touch, unless that is the one that was pressed.
+	// TakenBy is the node that got a real press in place of the one that was named.
 	TakenBy string   `json:"takenBy,omitempty"`
 	Changed *Changes `json:"changed,omitzero"`
 	// Unsettled says what was still under way when the wait for changes gave up.

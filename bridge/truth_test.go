@@ -41,10 +41,12 @@ func TestWhatIsReportedIsWhatTheGameDid(t *testing.T) {
 		Equal(t, "a drag rests first", Eval(t, s, "firstMove > 0 && held > firstMove"), "true")
 
 		SameJSON(t, "moved", Must(s.Press(ctx, "Canvas/move", plainPress))(t).Changed.Moved, `[{"ref":"Canvas/Pile/Card","from":"Canvas/Card"}]`)
-		for _, button := range []string{"byFrames", "bySchedule", "byDirector"} {
+		for _, button := range []string{"byManyFrames", "bySchedule", "byDirector"} {
 			SameJSON(t, button, Must(s.Press(ctx, "Canvas/"+button, plainPress))(t).Changed.Activated, `[{"ref":"Canvas/Panel"}]`)
 			Must(s.Set(ctx, "Canvas/Panel:Node.active", false))(t)
 		}
+
+		Equal(t, "a loop of frames is not waited for", Must(s.Press(ctx, "Canvas/byLoop", plainPress))(t).Unsettled, "")
 
 		gone := bridge.Wanted{Gone: true}
 		Refused(t, Err(s.WaitFor(ctx, "Canvas/Page:Page.isLockt", gone)), fault.BadSelector, "isLockt")

@@ -25,6 +25,13 @@ class Page extends kit.Component {
   byFrames() {
     requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(show, 150)));
   }
+  byManyFrames() {
+    for (let i = 0; i < 20; i++) requestAnimationFrame(() => {});
+    this.byFrames();
+  }
+  byLoop() {
+    requestAnimationFrame(() => this.byLoop());
+  }
   bySchedule() {
     this.scheduleOnce(() => setTimeout(show, 150), 0.05);
   }
@@ -49,7 +56,7 @@ kit.scene('Truth', (canvas) => {
   button(holder, 'Buy', { x: -300 }, page, 'buy');
   button(canvas, 'Under', { x: -100 }, page, 'buy');
   button(canvas, 'Over', { x: -100 }, page, 'buy');
-  ['move', 'byFrames', 'bySchedule', 'byDirector'].forEach((name, i) => {
+  ['move', 'byManyFrames', 'bySchedule', 'byDirector', 'byLoop'].forEach((name, i) => {
     button(canvas, name, { x: -300 + 150 * i, y: 100 }, page, name);
   });
   for (const name of ['Card', 'Pile']) node(canvas, name, { y: 250 });

@@ -21,7 +21,8 @@ export const TOUCHES = ['fui_touch_begin', 'fui_touch_end'];
 export const FOLLOWS_CLICK = ['fui_status_changed', 'fui_click_item'];
 
 /** The library's own listeners. Minifiers leave the names of methods alone. */
-const LIBRARY_METHOD = /^(on[A-Z]\w+_\d|onRollO(ver|ut)|onClickItem|on(Bar|Grip)Touch\w+|onTouch(Begin|Move|End))$/;
+const LIBRARY_METHOD =
+  /^(__\w+|handleAnchorChanged|on[A-Z]\w+_\d|onRollO(ver|ut)|onClickItem|on(Bar|Grip)Touch\w+|onTouch(Begin|Move|End))$/;
 
 export const objectOf = (node: CocosNode | null): GObject | undefined =>
   (node as Bag | null)?.$gobj as GObject | undefined;
@@ -39,8 +40,8 @@ export function isLibrarys({ fn, self, type }: Listener): boolean {
   if (!self) return false;
   if ('simulateClick' in self) return true;
   return (
-    type.startsWith('fui_') &&
     ('_partner' in self || '_owner' in self) &&
+    /^(fui_|anchor-changed)/.test(type) &&
     LIBRARY_METHOD.test(methodKey(self, fn) ?? '')
   );
 }

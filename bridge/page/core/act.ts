@@ -47,7 +47,7 @@ export function whatRan(engine: Engine, { ran, taker }: PressWatch<SceneNode>, m
       ? node && (meant.own.has(node) || (isMeant(node) && isMeant(taker) && meant.wired.has(handler.fn)))
       : isMeant(node),
   );
-  const takenBy = taker && (!meant || !isMeant(taker)) ? new Refs(engine).find(taker) : undefined;
+  const takenBy = taker && !isMeant(taker) ? new Refs(engine).find(taker) : undefined;
   return { ...wiringOf(counted.map(({ handler }) => handler)), takenBy };
 }
 

@@ -5,7 +5,7 @@ import { undoAll, wrap } from './plant';
 import { inNewTask, later, nextFrame, sleep } from './time';
 
 export const SETTLE_MS = 3000;
-const MAX_FRAMES_FOLLOWED = 4;
+const MAX_FRAMES_IN_A_ROW = 8;
 const ABANDONED_MS = 60_000;
 
 export interface Settled {
@@ -31,7 +31,9 @@ export class Aftermath {
   private readonly timerCallbacks = new Map<unknown, number>();
   private readonly began = Date.now();
   private causes = 0;
-  private framesFollowed = 0;
+  /** How many frame callbacks in a row have led to the code that runs now. */
+  private frameDepth = 0;
+  private readonly loops = new WeakSet<object>();
   private adopting = true;
   private tooLong = false;
 
@@ -64,6 +66,7 @@ export class Aftermath {
   readonly proceed = (): void => {
     this.causes++;
     this.adopting = true;
+    this.frameDepth = 0;
     // A frame may come before the next task, and what it starts is not the action's doing.
     let open = true;
     const close = () => {
@@ -123,13 +126,16 @@ export class Aftermath {
     ];
   }
 
-  /** A few frames in a row are a delay. More are a loop, whose effects the engine's side may see. */
+  /** A few frames in a row are a delay, as Cocos makes between the steps of a load. More are a loop. */
   private followFrame(request: Fn, callback: unknown): unknown {
-    if (typeof callback !== 'function' || !this.isCaused() || this.framesFollowed++ >= MAX_FRAMES_FOLLOWED)
-      return request.call(window, callback);
+    const depth = this.frameDepth + 1;
+    if (typeof callback !== 'function') return request.call(window, callback);
+    if (!this.isCaused() || depth > MAX_FRAMES_IN_A_ROW) this.loops.add(callback);
+    if (this.loops.has(callback)) return request.call(window, callback);
     const id = request.call(window, (time: number) => {
       this.pageWork.delete(`frame ${id}`);
       this.proceed();
+      this.frameDepth = depth;
       callback(time);
     });
     if (!document.hidden) this.pageWork.add(`frame ${id}`);
