@@ -69,7 +69,7 @@ func TestReading(t *testing.T) {
 		Equal(t, "members", members, []string{"field Canvas/Mgr:Shop.gold", "field Canvas/Mgr:Shop.items", "field Canvas/Mgr:Shop.odd",
 			"method Canvas/Mgr:Shop.buy", "method Canvas/Mgr:Shop.onBuy"})
 		SameJSON(t, "node", Must(s.Node(ctx, "Canvas/Buy"))(t),
-			`{"ref":"Canvas/Buy","active":true,"activeInHierarchy":true,"opacity":255,"scale":{"x":1,"y":1},"worldPos":{"x":80,"y":470},"size":{"width":100,"height":40}}`)
+			`{"ref":"Canvas/Buy","active":true,"activeInHierarchy":true,"opacity":255,"scale":{"x":1,"y":1},"worldScale":{"x":1,"y":1},"worldPos":{"x":80,"y":470},"size":{"width":100,"height":40}}`)
 		scan := Must(s.Scan(ctx))(t)
 		Equal(t, "scan", fmt.Sprint(scan.Scene, " ", *scan.Buttons[0].Label, " ", scan.Buttons[0].Reachable), "Shop Buy now true")
 		SameJSON(t, "find", Must(s.FindNodes(ctx, bridge.Query{Text: "WARE"}))(t), `{"items":[{"ref":"Canvas/Panel/Title","active":false,"label":"Wares"}]}`)
