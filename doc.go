@@ -1,4 +1,4 @@
-// Package copse drives and debugs a canvas game (Cocos Creator 3 and 2.4, PixiJS 8) in Chrome.
+// Package copse drives and debugs a canvas game (Cocos Creator 3 and 2.4, PixiJS 7 and 8) in Chrome.
 //
 // Connect attaches to a tab or launches a browser. The Session that it returns
 // names things by selector, such as Canvas/Mgr:Shop.buy. Every error is a

@@ -73,9 +73,6 @@ func (g *Game) realInput(ctx context.Context, args inputArgs, send func(ctx cont
 	}
 	effect, err := pageEndInput.Await(ctx, agent, begun.inputToken)
 	effect.Ref = begun.Ref
-	if effect.Fired == nil { // the engine's adapter does not watch what runs
-		effect.Fired, effect.Drove = begun.Fired, begun.Drove
-	}
 	return effect, err
 }
 

@@ -41,7 +41,7 @@ func compareWithRealClicks(t *testing.T, release PixiRelease, defaultScenes stri
 			if reach.At == nil || reach.Reachable == bridge.Unsure {
 				continue
 			}
-			Equal(t, "clicking", s.Tab.Stroke(t.Context(), false, *reach.At), nil)
+			Equal(t, "clicking", s.Tab.Stroke(t.Context(), false, *reach.AtInFrame), nil)
 			if reached := Eval(t, s, fmt.Sprintf("wasReached(%q)", reach.Ref)); reached != string(reach.Reachable) {
 				t.Errorf("scene %d, %s: reachable is %s (%s), and a real click says %s", seed, reach.Ref, reach.Reachable, reach.Why, reached)
 			}

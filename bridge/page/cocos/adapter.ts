@@ -120,6 +120,7 @@ function cocosEngine(cc: CC, makeTouchMap: TouchMapMaker): Engine<CocosNode> {
         size: box && { width: box.width, height: box.height },
       };
     },
+    scaleOf: dialect.scale,
 
     components: (node) => node._components ?? NONE,
     className: (value) => classes.nameOf(value),

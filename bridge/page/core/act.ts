@@ -31,7 +31,7 @@ export interface Wiring {
   drove: Drove[] | 'nothing';
 }
 
-export function wiringOf(handlers: Handler[]): Wiring {
+function wiringOf(handlers: Handler[]): Wiring {
   const kinds = handlers.flatMap((handler) => handler.drives ?? []);
   return { fired: kinds.length, drove: kinds.length > 0 ? [...new Set(kinds)] : 'nothing' };
 }
@@ -98,10 +98,10 @@ export function planPress(engine: Engine, sel: Selector, force: boolean) {
   const text = sel.text === undefined ? undefined : textIn(engine, node, sel.text);
   const at: Point | null = (text && touches.pointAt(text, 0.5, 0.5)) ?? touches.pointAt(node, 0.5, 0.5);
   const run = () => {
-    const [wired, watch, meant] = [wiringOf(engine.handlers(node)), engine.watchPresses?.(), meaning(engine, node)];
+    const [watch, meant] = [engine.watchPresses(), meaning(engine, node)];
     const thrown = runAsListeners(engine.pressSteps(node, at, force));
-    watch?.stop();
-    return { ref, ...(watch ? whatRan(engine, watch, meant) : wired), thrown };
+    watch.stop();
+    return { ref, ...whatRan(engine, watch, meant), thrown };
   };
   return { node, ref, run };
 }

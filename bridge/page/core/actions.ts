@@ -1,5 +1,5 @@
 // Operations that run the game's code, with what they changed.
-import { collectThrown, type Meant, meaning, planCall, planPress, planSet, whatRan, wiringOf } from './act';
+import { collectThrown, type Meant, meaning, planCall, planPress, planSet, whatRan } from './act';
 import type { Engine, Point } from './engine';
 import { Failure, GameError } from './failure';
 import { Reach } from './reach';
@@ -108,17 +108,16 @@ export class RealInput {
         throw new Failure('disabled', `${ref} is disabled; --force clicks it anyway`);
       return at as Point;
     });
-    const wiring = points[0] && wiringOf(engine.touchHandlers(reach.touches.receiver(points[0])));
     const canvas = engine.canvas();
     // Cocos hears keys on its canvas only.
     if (points.length === 0 && canvas && !(document.activeElement as HTMLElement | null)?.matches('input, textarea'))
       canvas.focus({ preventScroll: true });
     const aftermath = new Aftermath(engine, args.settleMs);
-    const watch = points.length > 0 ? engine.watchPresses?.() : undefined;
+    const watch = points.length > 0 ? engine.watchPresses() : undefined;
     if (watch) aftermath.atEnd(watch.stop);
     const ran = () => watch && whatRan(engine, watch, meant);
     this.waiting.set(++this.lastToken, { aftermath, thrown: collectThrown(), ran });
-    return { token: this.lastToken, ref, points, finger: engine.wantsFinger(), ...wiring };
+    return { token: this.lastToken, ref, points, finger: engine.wantsFinger() };
   }
 
   abandon(): void {

@@ -98,6 +98,7 @@ export interface Engine<N extends SceneNode = SceneNode> {
   isOverlay(node: N): boolean;
   textOf(node: N): string | undefined;
   geometry(node: N): Geometry;
+  scaleOf(node: N): Point;
 
   components(node: N): readonly object[];
   /** The registered name of an object's class, or '' if it has none. */
@@ -121,8 +122,7 @@ export interface Engine<N extends SceneNode = SceneNode> {
   touchHandlers(node: N | undefined): Handler[];
   /** The steps of a press, in order. Each runs even if the one before threw. */
   pressSteps(node: N, at: Point | null, force: boolean): (() => void)[];
-  /** Without this, the handlers that are wired are taken to have run. */
-  watchPresses?(): PressWatch<N>;
+  watchPresses(): PressWatch<N>;
   /** Whether the game has switched the node's touches off, although it listens. */
   isMuted?(node: N): boolean;
   /** Whether the node or a parent has code yet to run before it is ready, as a component's start. */

@@ -141,7 +141,7 @@ export function nodeState(engine: Engine, { sel }: { sel: Selector }) {
   const ref = new Refs(engine).of(node);
   const worldScale = { x: 1, y: 1 };
   for (let at: SceneNode | null = node; at && engine.parent(at); at = engine.parent(at)) {
-    const { x, y } = engine.geometry(at).scale;
+    const { x, y } = engine.scaleOf(at);
     Object.assign(worldScale, { x: worldScale.x * x, y: worldScale.y * y });
   }
   const state = { ref, active: engine.isActive(node), activeInHierarchy: isShown(engine, node) };

@@ -10,6 +10,7 @@ import { Motion } from './motion';
 import { MovementLog, stampedMovement } from './movement';
 import { Names } from './names';
 import { Presser } from './press';
+import { watchPresses } from './presses';
 import { type Parts, PixiTouches } from './touches';
 import { isWithin, opacityOf, textOf } from './tree';
 import type { Container } from './types';
@@ -130,9 +131,12 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
     geometry(node) {
       const placement = placementOf(node);
       const [box, { x, y }] = [boxOf(node), node.toGlobal(placement.pivot)];
-      const scale: Point = { x: placement.scale.x, y: placement.scale.y };
       const size = box && { width: box.width, height: box.height };
-      return { opacity: Math.round(255 * opacityOf(node)), scale, worldPos: { x, y }, size };
+      return { opacity: Math.round(255 * opacityOf(node)), scale: engine.scaleOf(node), worldPos: { x, y }, size };
+    },
+    scaleOf(node): Point {
+      const { x, y } = placementOf(node).scale;
+      return { x, y };
     },
 
     components: () => NONE,
@@ -152,6 +156,7 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
     clicks: () => NONE,
     handlers: (node) => wiring.handlers(node),
     touchHandlers: (node) => wiring.bubblingHandlers(node),
+    watchPresses: () => watchPresses(parts().events, wiring),
     pressSteps(node, at, force) {
       const { events, stage } = parts();
       return events && stage ? presser.steps(events, stage, node, at, force) : [];

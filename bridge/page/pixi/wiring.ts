@@ -115,6 +115,14 @@ export class Wiring {
     return [...new Set([this.faceOf(node), node])].flatMap((part) => this.ownHandlers(part, pointer));
   }
 
+  /** The game's handlers that a node runs when it is told of these events of a press. `seen` has the signals that have been listed. */
+  pressHandlersFor(node: Container, types: unknown[], seen: Set<unknown>): Handler[] {
+    return (this.hears(node) ? this.pressListeners(node) : [])
+      .filter(({ type }) => types.includes(type))
+      .flatMap((listener) => this.widgets.gameHandlers(node, listener, seen))
+      .map((handler) => ({ ...handler, drives: 'pointer' }));
+  }
+
   /** The game's handlers on the way that a real press on the target bubbles. */
   bubblingHandlers(target: Container | undefined): Handler[] {
     return lineOf(target)
