@@ -35,7 +35,7 @@ type Options struct {
 	Profile    string `json:"profile,omitempty" path:"file" help:"a profile folder for it, kept afterwards"`
 	Viewport   string `json:"viewport,omitempty" help:"the launched page's size, as WxH"`
 	Mobile     bool   `json:"mobile,omitzero" help:"launch as a phone: touch events, its pixel ratio, user agent and, by default, size"`
-	Cookies    string `json:"cookies,omitempty" path:"file" help:"load the cookies that browser_save_cookies saved"`
+	Cookies    string `json:"cookies,omitempty" path:"file" help:"load the cookies and local storage that browser_save_cookies saved"`
 
 	// Deferred leaves a launched page blank until Session.Start, so that breakpoints can come before the game.
 	Deferred bool `json:"-"`

@@ -5,10 +5,15 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/mafredri/cdp/protocol/runtime"
+
+	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/internal/base/pagecall"
 )
 
@@ -43,7 +48,8 @@ func (s *Session) Doctor(ctx context.Context) (report Diagnosis, err error) {
 	booting, cancel := context.WithTimeout(ctx, allowance)
 	defer cancel()
 	_, missing := s.Game.Find(booting)
-	if report.Status, err = s.Status(ctx); err != nil {
+	report.Status, err = s.Status(ctx)
+	if err != nil {
 		return report, err
 	}
 	found := func(when bool, format string, args ...any) {
@@ -61,13 +67,14 @@ func (s *Session) Doctor(ctx context.Context) (report Diagnosis, err error) {
 		found(missing == nil && len(report.Findings) == 0 && after.Frames == before.Frames, "the game's loop runs no frames: it is paused, or DevTools has stopped it")
 		found(missing != nil && after.AssetsPending > 0, "%d assets are still loading", after.AssetsPending)
 	}
+	opened := s.pageOpenedAt(ctx)
 	requests, _ := s.Requests(ctx, NetworkFilter{Filter: Filter{Tail: maxFindings}, Status: json.RawMessage(`"failed"`)}) // the filter is valid
 	for _, request := range requests.Items {
-		found(!strings.HasSuffix(request.URL, "/favicon.ico"), "%s failed: %s", request.URL, cmp.Or(request.Failed, fmt.Sprint("status ", request.Status)))
+		found(request.T >= opened && !strings.HasSuffix(request.URL, "/favicon.ico"), "%s failed: %s", request.URL, cmp.Or(request.Failed, fmt.Sprint("status ", request.Status)))
 	}
 	logs, _ := s.Logs(ctx, LogFilter{Filter{Tail: maxFindings}, "error"})
-	report.Errors = logs.Items
-	for _, entry := range logs.Items {
+	report.Errors = slices.DeleteFunc(logs.Items, func(entry LogEntry) bool { return entry.T < opened })
+	for _, entry := range report.Errors {
 		found(true, "the page reported: %s", entry.Text)
 	}
 	if missing == nil {
@@ -77,6 +84,21 @@ func (s *Session) Doctor(ctx context.Context) (report Diagnosis, err error) {
 		return report, fault.New(fault.NoScene, "the engine is up, but the game has no scene").Suggest(report.Findings...).With(report)
 	}
 	return report, fault.New(fault.NoEngine, "no Cocos or PixiJS engine has started in this page").Suggest(report.Findings...).With(report)
+}
+
+// pageOpenedAt is when the present page was asked for, in milliseconds since 1970. It is 0 if the page does not say.
+func (s *Session) pageOpenedAt(ctx context.Context) int64 {
+	ctx, cancel := context.WithTimeout(ctx, cdpclient.ProbeTimeout)
+	defer cancel()
+	top := s.Tab.Top()
+	if top == nil {
+		return 0
+	}
+	var origin float64
+	if reply, err := top.Evaluate(ctx, runtime.NewEvaluateArgs("performance.timeOrigin")); err != nil || jsonx.Unmarshal(reply.Value, &origin) != nil {
+		return 0
+	}
+	return int64(origin) - clockSlack
 }
 
 // readVitals reads them twice, a frame apart if the game can run one.

@@ -63,6 +63,9 @@ func maskHeaders(headers map[string]string) map[string]string {
 	return masked
 }
 
+// clockSlack, in milliseconds, allows for the page's clock and the protocol's being rounded differently.
+const clockSlack = 5
+
 const resourceTimings = `performance.getEntries().filter((e) => e.initiatorType).map((e) => ({url: e.name, status: e.responseStatus,
 	type: {xmlhttprequest: "xhr", navigation: "document", img: "image"}[e.initiatorType] ?? e.initiatorType, t: Math.floor(performance.timeOrigin + e.startTime)}))`
 
@@ -78,8 +81,7 @@ func (s *Session) requestsBeforeAttach(ctx context.Context) (earlier []cdpclient
 			continue
 		}
 		for _, request := range requests {
-			// The two clocks are rounded differently.
-			if len(recorded) == 0 || request.T < recorded[0].T-5 {
+			if len(recorded) == 0 || request.T < recorded[0].T-clockSlack {
 				earlier = append(earlier, request)
 			}
 		}

@@ -34,13 +34,14 @@ type Session struct {
 type sessionState struct {
 	connection *connection
 	// shared is set where closing this session must leave the browser to another.
-	shared   atomic.Bool
-	unopened atomic.Pointer[string]
-	opening  notify.Lock
-	events   notify.Listeners[Event]
-	closing  sync.Once
-	network  *cdpclient.Network
-	earlier  struct {
+	shared    atomic.Bool
+	unopened  atomic.Pointer[string]
+	opening   notify.Lock
+	events    notify.Listeners[Event]
+	closing   sync.Once
+	network   *cdpclient.Network
+	overtaken overtakenActions
+	earlier   struct {
 		once     sync.Once
 		requests []cdpclient.Request
 	}

@@ -96,6 +96,8 @@ type Timeline struct {
 	StoppedBy string `json:"stoppedBy"`
 	Elapsed   int64  `json:"elapsed"`
 	Truncated bool   `json:"truncated,omitzero"`
+	// UntilThrew is the last error of an Until that never held.
+	UntilThrew string `json:"untilThrew,omitempty"`
 }
 
 const maxMoments = 5000
@@ -115,9 +117,11 @@ func (g *Game) Watch(ctx context.Context, options WatchOptions) (Timeline, error
 	}
 	timeline, last, start := Timeline{StoppedBy: "duration"}, map[string]json.RawMessage{}, time.Now()
 	for end := options.Duration; ; {
-		values, done, err := g.sample(ctx, sels, options)
+		values, until, err := g.sample(ctx, sels, options)
 		if ctx.Err() != nil {
-			timeline.StoppedBy = "timeout"
+			if timeline.StoppedBy != "until" {
+				timeline.StoppedBy = "timeout"
+			}
 			return timeline, nil //nolint:nilerr // the end of ctx is one way for a watch to end
 		}
 		if err != nil && !fault.Is(err, fault.Interrupted) {
@@ -136,8 +140,15 @@ func (g *Game) Watch(ctx context.Context, options WatchOptions) (Timeline, error
 				timeline.Items = append(timeline.Items, moment)
 			}
 		}
-		if done && timeline.StoppedBy != "until" {
-			timeline.StoppedBy, end = "until", time.Since(start)+options.Settle
+		var thrown struct {
+			Text string `json:"text"`
+		}
+		switch {
+		case timeline.StoppedBy == "until":
+		case string(until) == "true":
+			timeline.StoppedBy, timeline.UntilThrew, end = "until", "", time.Since(start)+options.Settle
+		case jsonx.Unmarshal(until, &thrown) == nil:
+			timeline.UntilThrew = thrown.Text
 		}
 		if end > 0 && time.Since(start) >= end {
 			return timeline, nil
@@ -158,7 +169,7 @@ func (g *Game) NextFrame(ctx context.Context) error {
 	})
 }
 
-func (g *Game) sample(ctx context.Context, sels []selector.Selector, options WatchOptions) (values map[string]json.RawMessage, done bool, err error) {
+func (g *Game) sample(ctx context.Context, sels []selector.Selector, options WatchOptions) (values map[string]json.RawMessage, until json.RawMessage, err error) {
 	var read sampled
 	err = g.onScene(ctx, func(agent *Agent) (err error) {
 		named := make([]selector.Selector, len(sels))
@@ -171,7 +182,7 @@ func (g *Game) sample(ctx context.Context, sels []selector.Selector, options Wat
 		return err
 	})
 	if err != nil {
-		return nil, false, err
+		return nil, nil, err
 	}
 	values = map[string]json.RawMessage{}
 	for i, value := range read.Values[:min(len(read.Values), len(sels))] {
@@ -186,12 +197,11 @@ func (g *Game) sample(ctx context.Context, sels []selector.Selector, options Wat
 	}
 	for _, expression := range options.Exprs {
 		if values["{"+expression+"}"], err = evaluate(expression); err != nil {
-			return nil, false, err
+			return nil, nil, err
 		}
 	}
 	if options.Until != "" {
-		until, err := evaluate("!!(" + options.Until + "\n)")
-		return values, string(until) == "true", err
+		until, err = evaluate("!!(" + options.Until + "\n)")
 	}
-	return values, false, nil
+	return values, until, err
 }

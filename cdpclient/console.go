@@ -1,7 +1,10 @@
 package cdpclient
 
 import (
+	"cmp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mafredri/cdp/protocol/runtime"
 
@@ -28,6 +31,8 @@ type ConsoleEntry struct {
 	Session *Session
 	// Stack is kept for errors.
 	Stack []runtime.CallFrame
+
+	index int
 }
 
 // IsError reports whether the entry was thrown or logged as an error.
@@ -35,11 +40,48 @@ func (e ConsoleEntry) IsError() bool { return e.Level == "error" || e.Level == L
 
 // Console records what a tab logs, including what Chrome kept from before we came.
 type Console struct {
-	*notify.Ring[ConsoleEntry]
 	Listeners notify.Listeners[ConsoleEntry]
+
+	mu sync.Mutex
+	// Errors have rings of their own too, so that no flood of lesser lines pushes one out.
+	all, logged, uncaught *notify.Ring[ConsoleEntry]
 }
 
-func newConsole() *Console { return &Console{Ring: notify.NewRing[ConsoleEntry](MaxConsoleEntries)} }
+func newConsole() *Console {
+	ring := func() *notify.Ring[ConsoleEntry] { return notify.NewRing[ConsoleEntry](MaxConsoleEntries) }
+	return &Console{all: ring(), logged: ring(), uncaught: ring()}
+}
+
+// Add stores an entry.
+func (c *Console) Add(entry ConsoleEntry) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	entry.index = c.all.Mark()
+	c.all.Add(entry)
+	if entry.Level == LevelUncaught {
+		c.uncaught.Add(entry)
+	} else if entry.IsError() {
+		c.logged.Add(entry)
+	}
+}
+
+// Mark is the index that the next entry will get.
+func (c *Console) Mark() int { return c.all.Mark() }
+
+// Since returns the kept entries from index on. first is Mark less their number, so it is above index if some have gone.
+func (c *Console) Since(index int) (entries []ConsoleEntry, first int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	entries, first = c.all.Since(index)
+	if first <= index {
+		return entries, first
+	}
+	logged, _ := c.logged.Since(0)
+	uncaught, _ := c.uncaught.Since(0)
+	older := slices.DeleteFunc(append(logged, uncaught...), func(e ConsoleEntry) bool { return e.index < index || e.index >= first })
+	slices.SortFunc(older, func(a, b ConsoleEntry) int { return cmp.Compare(a.index, b.index) })
+	return append(older, entries...), first - len(older)
+}
 
 func (c *Console) record(event Event) {
 	entry := ConsoleEntry{Session: event.Session}

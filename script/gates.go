@@ -26,6 +26,9 @@ func (r Rules) over(script Rules) Rules {
 	if r.AllowErrors == nil && r.ErrorGate == "" {
 		r.AllowErrors = script.AllowErrors
 	}
+	if r.AllowErrors != nil && !*r.AllowErrors && r.ErrorGate == "" && script.ErrorGate == "off" {
+		r.ErrorGate = "all"
+	}
 	if r.IgnoreErrors == nil {
 		r.IgnoreErrors = script.IgnoreErrors
 	}

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -79,4 +80,19 @@ func TestAPartMatchesUnlessSpoiled(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAnExpectationMatchesItsResult(t *testing.T) {
+	long := `"` + strings.Repeat("x", 600) + `"`
+	for result, want := range map[string]string{
+		`{"value":` + long + `,"ok":true}`:                `{"ok":true}`,
+		`{"items":[` + long + `],"errors":[]}`:            `{"errors":[]}`,
+		`{"items":[1,2,3,4,5,6,7,8,9,10,11,12,13]}`:       `{"items":[1,2,3,4,5,6,7,8,9,10,11,12]}`,
+		`{"value":[[[[[[[1]]]]]]]}`:                       `{}`,
+		`{"errors":[{"t":5,"text":"a"}],"value":{"t":1}}`: `{"errors":[{"text":"a"}],"value":{"t":1}}`,
+	} {
+		expectation := script.Expectation(json.RawMessage(result))
+		SameJSON(t, "expectation", expectation, want)
+		Equal(t, "mismatch", Must(script.Match(expectation, json.RawMessage(result)))(t), nil)
+	}
 }

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"math"
@@ -24,7 +25,9 @@ type Executed struct {
 // A player runs steps, and gives each the errors that the game has had since the one before.
 type player struct {
 	driver Driver
-	booted bool
+	// waitsForTargets is off for Execute, to which a miss is a finding.
+	waitsForTargets bool
+	booted          bool
 	// nextLog is the first entry of the logs that no step has been given.
 	nextLog int
 }
@@ -52,31 +55,40 @@ func (p *player) prepare(ctx context.Context, ahead []Step) error {
 	}
 	// The page round the game, a login form say, comes before the boot.
 	p.booted, p.nextLog = !strings.HasPrefix(next.Name(), "browser_"), math.MaxInt32
-	p.newErrors(ctx)
+	_, _ = p.newErrors(ctx) // the step reports a game that is lost
 	return nil
 }
 
-func (p *player) newErrors(ctx context.Context) []gameError {
+// newErrors fails if the game has crashed or its browser has gone. A driver may refuse logs for any other reason.
+func (p *player) newErrors(ctx context.Context) ([]gameError, error) {
 	var logs struct {
 		Items []gameError `json:"items"`
 		Next  int         `json:"next"`
 	}
-	if !p.ask(ctx, "logs", Args{"since": p.nextLog, "level": "error", "tail": math.MaxInt32}, &logs) {
-		return nil
+	result := p.invoke(ctx, "logs", Args{"since": p.nextLog, "level": "error", "tail": math.MaxInt32})
+	answer := outcomeOf(result)
+	// A login's pop-up may close itself, and the script then moves to another tab.
+	if answer.Reason == fault.Crashed || answer.Reason == fault.NoBrowser || answer.Reason == fault.NoTab && p.booted {
+		return nil, fault.New(answer.Reason, "%s", answer.Message)
 	}
-	p.nextLog = logs.Next
-	return slices.DeleteFunc(logs.Items, func(e gameError) bool { return e.Level != "error" && !e.isUncaught() })
+	if !answer.failed() && jsonx.Unmarshal(result, &logs) == nil {
+		p.nextLog = logs.Next
+	}
+	return slices.DeleteFunc(logs.Items, func(e gameError) bool { return e.Level != "error" && !e.isUncaught() }), nil
 }
 
 func (p *player) play(ctx context.Context, step Step) Executed {
 	step.Observed = nil
 	ran := Executed{Step: step}
-	if step.Name() == sleepOp {
+	switch waiter, isWaiter := p.driver.(Waiter); {
+	case step.Name() == sleepOp:
 		ran.Result = sleep(ctx, step)
-	} else {
+	case isWaiter && p.waitsForTargets:
+		ran.Result = waiter.InvokeWhenReady(ctx, step.Name(), jsonx.Must(step.Arguments()), step.expectsFailure)
+	default:
 		ran.Result = p.invoke(ctx, step.Name(), step.Arguments())
 	}
-	if name := step.Name(); name == "reload" || name == "browser_navigate" {
+	if step.loadsPage() {
 		p.booted = false
 		return ran
 	}
@@ -84,11 +96,31 @@ func (p *player) play(ctx context.Context, step Step) Executed {
 	if at := slices.IndexFunc(own.Errors, gameError.isUncaught); at >= 0 && own.Reason == fault.Threw {
 		ran.thrown = own.Errors[at]
 	}
-	others := slices.DeleteFunc(p.newErrors(ctx), func(logged gameError) bool {
+	return p.withAftermath(ctx, ran)
+}
+
+func (s Step) loadsPage() bool { return s.Name() == "reload" || s.Name() == "browser_navigate" }
+
+// withAftermath adds to a step what has gone wrong in the game and is not in its result.
+func (p *player) withAftermath(ctx context.Context, ran Executed) Executed {
+	var unfinished error
+	if waiter, isWaiter := p.driver.(Waiter); isWaiter {
+		unfinished = waiter.AwaitActions(ctx, ran.Step)
+	}
+	own := outcomeOf(ran.Result)
+	logged, lost := p.newErrors(ctx)
+	if fault.Is(lost, fault.NoTab) && strings.HasPrefix(ran.Step.Name(), "browser_") {
+		lost, p.booted = nil, false
+	}
+	others := slices.DeleteFunc(logged, func(logged gameError) bool {
 		return slices.ContainsFunc(own.Errors, func(e gameError) bool { return e.T == logged.T && e.Text == logged.Text })
 	})
 	if len(others) > 0 {
 		ran.Result = withMembers(ran.Result, Args{"errors": append(own.Errors, others...)})
+	}
+	if err := cmp.Or(lost, unfinished); err != nil && (!own.failed() || own.Reason == fault.Threw) {
+		failure := fault.From(err)
+		ran.Result, ran.thrown = withMembers(ran.Result, Args{"ok": false, "reason": failure.Reason, "message": failure.Message}), gameError{}
 	}
 	return ran
 }

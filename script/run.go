@@ -19,19 +19,27 @@ func RunScript(ctx context.Context, driver Driver, s Script) (report Report, err
 	if err := s.Validate(driver.Check); err != nil {
 		return report, err
 	}
+	p := player{driver: driver, waitsForTargets: true}
 	var ran []Executed
 	if stage, isStage := driver.(Stage); isStage {
 		end := stage.Begin()
 		defer func() {
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
+			tidying, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
 			defer cancel()
-			// After a failed step, that step is the news.
-			if untidy := end(ctx, ran); untidy != nil && report.Pass {
+			untidy := end(tidying, ran)
+			switch last := len(ran) - 1; {
+			case !report.Pass: // the failed step is the news
+			case untidy != nil:
 				report.Pass, err = false, untidy
+			case !ran[last].Step.loadsPage():
+				// The end has resumed the game, and the rest of a stopped handler belongs to the last step.
+				took := time.Duration(report.Steps[last].MS) * time.Millisecond
+				if verdict := reportStep(p.withAftermath(ctx, ran[last]), s.Steps[last].over(s.Rules), took); !verdict.OK {
+					report.Steps[last], report.Pass, report.FailedAt = verdict, false, &last
+				}
 			}
 		}()
 	}
-	p := player{driver: driver}
 	for i, step := range s.Steps {
 		if err := p.prepare(ctx, s.Steps[i:]); err != nil {
 			return report, err

@@ -89,6 +89,7 @@ func TestGates(t *testing.T) {
 		{`"errorGate":"uncaught",`, noisy, ""},
 		{`"errorGate":"off",`, noisy + `,"errorGate":"all"`, "errors"},
 		{`"allowErrors":true,`, noisy + `,"allowErrors":false`, "errors"},
+		{`"errorGate":"off",`, noisy + `,"allowErrors":false`, "errors"},
 		{`"ignoreErrors":["socket"],`, noisy, ""},
 		{`"ignoreErrors":["socket"],`, noisy + `,"ignoreErrors":[]`, "errors"},
 	} {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 )
 
@@ -34,6 +35,15 @@ type Stage interface {
 	// Begin is called before a script, and end after it, with the steps that ran.
 	// end takes out their breakpoints and patches, and resumes the game.
 	Begin() (end func(ctx context.Context, ran []Executed) error)
+}
+
+// Waiter is what a Driver also implements if its game goes on by itself between steps.
+type Waiter interface {
+	// InvokeWhenReady is Invoke that waits, up to the step's timeout, for a target that is absent or cannot be pressed yet.
+	// It returns at once with a miss that is expected.
+	InvokeWhenReady(ctx context.Context, op string, args json.RawMessage, expected func(fault.Reason) bool) json.RawMessage
+	// AwaitActions returns when the actions that a breakpoint held up have ended, or the game is stopped.
+	AwaitActions(ctx context.Context, after Step) error
 }
 
 // Script is a test.
@@ -120,6 +130,16 @@ func (s Step) Text(key string) (text string) {
 		_ = jsonx.Unmarshal(encoded, &text) // anything else is no text
 	}
 	return text
+}
+
+// expectsFailure reports whether the step's expect allows it to fail for this reason.
+func (s Step) expectsFailure(reason fault.Reason) bool {
+	tree, _ := asTree(s.Expect) // Validate has encoded it
+	expected, _ := tree.(map[string]any)
+	if named, isNamed := expected["reason"]; isNamed {
+		return named == string(reason)
+	}
+	return expected["ok"] == false
 }
 
 // String is the operation and what it acts on.

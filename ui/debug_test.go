@@ -147,3 +147,9 @@ func TestStepsThroughPigtail(t *testing.T) {
 	term.types("n")
 	term.sees("start.ts:42 (step)", "42 → ")
 }
+
+func TestTheLogOpensWithEarlierLines(t *testing.T) {
+	host := connect(t, testkit.Demo(t).Options())
+	do(t, host, "eval", ops.Args{"expr": "console.log('from', 'earlier')"})
+	open(t, host, 80, 24).sees("from earlier")
+}

@@ -123,3 +123,15 @@ func TestInjectPrintsABundle(t *testing.T) {
 	}
 	fails(t, []string{"inject", "--variant", "tiny"}, 2, fault.Usage, "lite")
 }
+
+func TestARefusedRunLeavesNoOldReport(t *testing.T) {
+	const green = `<testsuites failures="0"></testsuites>`
+	junit := filepath.Join(t.TempDir(), "junit.xml")
+	for _, c := range []struct{ word, before, after string }{{`[{"op":"typo"}]`, green, ""}, {"--typo", green, ""}, {"--typo", "{}", "{}"}} {
+		Equal(t, "written", os.WriteFile(junit, []byte(c.before), 0o600), nil)
+		refused := start(t, "run", "--demo", c.word, "--junit", junit)
+		refused.next(t)
+		refused.exits(t, 2)
+		Equal(t, c.word, string(Must(os.ReadFile(junit))(t)), c.after)
+	}
+}

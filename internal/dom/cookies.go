@@ -27,8 +27,9 @@ const CookieFormat = 1
 
 // cookieFile is also a Playwright storage state.
 type cookieFile struct {
-	Version int      `json:"version"`
-	Cookies []cookie `json:"cookies"`
+	Version int             `json:"version"`
+	Cookies []cookie        `json:"cookies"`
+	Origins []originStorage `json:"origins"`
 }
 
 type cookie struct {
@@ -37,11 +38,36 @@ type cookie struct {
 	Domain string `json:"domain"`
 	Path   string `json:"path"`
 	// Expires is in seconds since 1970, and -1 for a session cookie.
-	Expires      float64         `json:"expires,omitzero"`
-	HTTPOnly     bool            `json:"httpOnly"`
-	Secure       bool            `json:"secure"`
-	SameSite     string          `json:"sameSite,omitempty"`
+	Expires  float64 `json:"expires,omitzero"`
+	HTTPOnly bool    `json:"httpOnly"`
+	Secure   bool    `json:"secure"`
+	SameSite string  `json:"sameSite,omitempty"`
+	// PartitionKey is a partitionKey, or in Playwright's form its site alone, with the rest in CrossSite.
 	PartitionKey json.RawMessage `json:"partitionKey,omitzero"`
+	CrossSite    *bool           `json:"_crHasCrossSiteAncestor,omitzero"`
+}
+
+type partitionKey struct {
+	Site      string `json:"topLevelSite"`
+	CrossSite bool   `json:"hasCrossSiteAncestor"`
+}
+
+func (c cookie) forChrome() cookie {
+	if site := jsonx.String(c.PartitionKey); site != "" {
+		c.PartitionKey = jsonx.Must(partitionKey{site, c.CrossSite == nil || *c.CrossSite})
+	} else if string(c.PartitionKey) == `""` {
+		c.PartitionKey = nil
+	}
+	c.Expires, c.CrossSite = max(c.Expires, 0), nil
+	return c
+}
+
+func (c cookie) forFile() cookie {
+	var key partitionKey
+	if jsonx.Unmarshal(c.PartitionKey, &key) == nil && key.Site != "" {
+		c.PartitionKey, c.CrossSite = jsonx.Must(key.Site), &key.CrossSite
+	}
+	return c
 }
 
 // Saved says what went into a cookie file, without the values.
@@ -49,6 +75,8 @@ type Saved struct {
 	Path    string   `json:"path"`
 	Cookies int      `json:"cookies"`
 	Domains []string `json:"domains"`
+	// Origins are those whose local storage was saved.
+	Origins []string `json:"origins,omitempty"`
 }
 
 func siteOf(host string) string {
@@ -59,7 +87,7 @@ func siteOf(host string) string {
 	return host
 }
 
-// SaveCookies writes the cookies of the page's site and of the origins given, or with all those of every site.
+// SaveCookies writes the cookies and local storage of the page's site and of the origins given, or with all those of every site.
 func (p *Page) SaveCookies(ctx context.Context, path string, all bool, origins ...string) (Saved, error) {
 	if _, err := readCookies(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Saved{}, fault.New(fault.Usage, "%s exists and is no cookie file, so it is not written over; choose another path", path)
@@ -81,7 +109,15 @@ func (p *Page) SaveCookies(ctx context.Context, path string, all bool, origins .
 	}
 	file.Cookies = slices.DeleteFunc(file.Cookies, func(c cookie) bool { return !all && !slices.Contains(sites, siteOf(c.Domain)) })
 	saved := Saved{Path: path, Cookies: len(file.Cookies)}
-	for _, each := range file.Cookies {
+	file.Origins, err = readLocalStorage(ctx, p.tab, func(host string) bool { return all || slices.Contains(sites, siteOf(host)) })
+	if err != nil {
+		return Saved{}, err
+	}
+	for _, each := range file.Origins {
+		saved.Origins = append(saved.Origins, each.Origin)
+	}
+	for i, each := range file.Cookies {
+		file.Cookies[i] = each.forFile()
 		saved.Domains = append(saved.Domains, each.Domain)
 	}
 	saved.Domains = slices.Compact(slices.Sorted(slices.Values(saved.Domains)))
@@ -89,44 +125,48 @@ func (p *Page) SaveCookies(ctx context.Context, path string, all bool, origins .
 }
 
 // Cookies are the content of a cookie file.
-type Cookies struct{ list []cookie }
+type Cookies struct{ file cookieFile }
 
 // ReadCookies reads what SaveCookies wrote, or Playwright's storage state or list of cookies.
 func ReadCookies(path string) (Cookies, error) {
-	list, err := readCookies(path)
+	file, err := readCookies(path)
 	if err != nil {
 		return Cookies{}, fault.New(fault.Usage, "--cookies: %v", err)
 	}
-	return Cookies{list}, nil
+	return Cookies{file}, nil
 }
 
-func readCookies(path string) ([]cookie, error) {
+func readCookies(path string) (file cookieFile, err error) {
 	content, err := os.ReadFile(path)
 	if err == nil {
 		content, err = script.ReadJSON(path, content)
 	}
 	if err != nil {
-		return nil, err
+		return file, err
 	}
-	var file cookieFile
 	if jsonx.Unmarshal(content, &file.Cookies) != nil && (jsonx.Unmarshal(content, &file) != nil || file.Cookies == nil) ||
 		slices.ContainsFunc(file.Cookies, func(c cookie) bool { return c.Domain == "" }) {
-		return nil, fmt.Errorf("%s is no cookie file; browser_save_cookies writes one", path)
+		return file, fmt.Errorf("%s is no cookie file; browser_save_cookies writes one", path)
 	}
 	if file.Version > CookieFormat {
-		return nil, fmt.Errorf("%s has the format %d, from a later release of copse-debug", path, file.Version)
+		return file, fmt.Errorf("%s has the format %d, from a later release of copse-debug", path, file.Version)
 	}
-	return file.Cookies, nil
+	return file, nil
 }
 
-// Load gives the cookies to a tab's browser context.
+// Load gives the cookies to a tab's browser context, and the local storage to its documents.
 func (c Cookies) Load(ctx context.Context, tab *cdpclient.Tab) error {
-	if len(c.list) == 0 {
-		return nil
+	for _, storage := range c.file.Origins {
+		if err := storage.load(ctx, tab); err != nil {
+			return err
+		}
 	}
-	list := slices.Clone(c.list)
-	for i := range list {
-		list[i].Expires = max(list[i].Expires, 0)
+	var list []cookie
+	for _, each := range c.file.Cookies {
+		list = append(list, each.forChrome())
+	}
+	if len(list) == 0 {
+		return nil
 	}
 	return tab.Call(ctx, network.CommandSetCookies, map[string]any{"cookies": list}, nil)
 }

@@ -40,6 +40,8 @@ type App struct {
 	target   target
 	status   int
 	sessions ownSessions
+	// args is the command line.
+	args []string
 }
 
 // Main runs the command line, and returns the exit status.
@@ -49,6 +51,7 @@ func (a *App) Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int
 	defer stop()
 	a.out = output{stdout: stdout, stderr: stderr}
 	defer a.handleJobControl()()
+	a.args = args
 	root := a.rootCommand()
 	root.SetArgs(ops.GuardNumbers(args))
 	root.SetIn(stdin)

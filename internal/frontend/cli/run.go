@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"encoding/xml"
 	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,6 +31,9 @@ func (a *App) runCommand() *cobra.Command {
 		Use: "run [URL] FILE|FOLDER", Short: "Run a script, or a folder of scripts as a suite",
 		Example: "  copse-debug run http://localhost:7456/ tests/buy.json\n  copse-debug run build/web-mobile tests --jobs 4 --junit report.xml",
 		RunE: func(command *cobra.Command, words []string) error {
+			if err := clearReport(options.junit); err != nil {
+				return err
+			}
 			if len(words) < 1 || len(words) > 2 || copse.IsURL(words[len(words)-1]) {
 				return fault.New(fault.Usage, "run takes one script or one folder of them, after the game's URL if there is one: run [URL] FILE|FOLDER")
 			}
@@ -35,6 +41,11 @@ func (a *App) runCommand() *cobra.Command {
 			return a.run(command.Context(), ops.Unguard(words[len(words)-1]), options)
 		},
 	}
+	command.SetFlagErrorFunc(func(command *cobra.Command, refusal error) error {
+		// The parser has stopped at the wrong flag, which may come before --junit.
+		_ = clearReport(cmp.Or(options.junit, junitIn(a.args))) // the refusal is the news
+		return command.Parent().FlagErrorFunc()(command, refusal)
+	})
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&options.junit, "junit", "", "write a JUnit report to `FILE`")
@@ -93,15 +104,15 @@ func (a *App) run(ctx context.Context, path string, options runOptions) error {
 	if err := options.check(game, isSuite); err != nil {
 		return err
 	}
-	// This finds out now whether the report can be written, and leaves no old one to be taken for this run's.
+	// This finds out now whether the report can be written.
 	if err := writeReport(options.junit, nil); err != nil {
 		return err
 	}
 	r := &suiteRun{App: a, runOptions: options, game: game, scripts: options.shard.Of(scripts)}
 	suite := script.SuiteOf(r.runAll(ctx)...)
-	xml, err := suite.JUnit()
+	report, err := suite.JUnit()
 	if err == nil {
-		err = writeReport(options.junit, xml)
+		err = writeReport(options.junit, report)
 	}
 	if err != nil {
 		return err
@@ -110,6 +121,30 @@ func (a *App) run(ctx context.Context, path string, options runOptions) error {
 		r.conclude(suite, ops.Result(suite.Items[0], ops.ScriptFailure(suite.Items[0])))
 	} else {
 		r.conclude(suite, ops.Result(suite, r.failureOf(suite)))
+	}
+	return nil
+}
+
+func junitIn(args []string) (path string) {
+	for i, word := range args {
+		if value, isJoined := strings.CutPrefix(word, "--junit="); isJoined {
+			path = value
+		} else if word == "--junit" && i+1 < len(args) {
+			path = args[i+1]
+		}
+	}
+	return path
+}
+
+// clearReport empties an earlier run's report, which would be taken for this one's. It leaves any other file alone.
+func clearReport(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil //nolint:nilerr // there is no report
+	}
+	var root struct{ XMLName xml.Name }
+	content, _ := os.ReadFile(path) // what cannot be read is no report
+	if xml.Unmarshal(content, &root) == nil && (root.XMLName.Local == "testsuites" || root.XMLName.Local == "testsuite") {
+		return writeReport(path, nil)
 	}
 	return nil
 }

@@ -146,7 +146,7 @@ func (h *Host) adopt(s *copse.Session) error {
 func (h *Host) Invoke(ctx context.Context, name string, args json.RawMessage) json.RawMessage {
 	result := h.checkAndInvoke(ctx, name, args)
 	if op, err := Find(name); err == nil {
-		h.record.add(op.Name, args, result)
+		h.record.addUnlessExploring(op, args, result)
 	}
 	return result
 }

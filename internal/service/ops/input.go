@@ -49,7 +49,7 @@ type watchArgs struct {
 	Exprs     []string `json:"exprs,omitempty" help:"an expression to sample as well; repeatable"`
 	Interval  Duration `json:"interval,omitzero" help:"the time between samples (default: a frame)"`
 	Duration  Duration `json:"duration,omitzero" help:"how long to watch (default 5s, and up to the timeout with --until)"`
-	Until     string   `json:"until,omitempty" help:"end when this expression is true"`
+	Until     string   `json:"until,omitempty" help:"end when this expression is true, and fail if it never is"`
 	Settle    Duration `json:"settle,omitzero" help:"go on for this long after that"`
 }
 
@@ -58,6 +58,17 @@ func (in watchArgs) check() error {
 		return fault.New(fault.Usage, "watch needs a selector, or --exprs")
 	}
 	return nil
+}
+
+// unmet is the failure of a watch whose until never held.
+func (in watchArgs) unmet(watched copse.Watched) error {
+	switch {
+	case in.Until == "" || watched.StoppedBy == "until" || watched.Paused != nil:
+		return nil
+	case watched.UntilThrew != "":
+		return fault.New(fault.Timeout, "%s never held, and threw: %s", in.Until, watched.UntilThrew).With(watched)
+	}
+	return fault.New(fault.Timeout, "%s never held in %d ms", in.Until, watched.Elapsed).With(watched)
 }
 
 type patchArgs struct {
@@ -100,9 +111,10 @@ func inputOps() []*Op {
 				if in.Until == "" {
 					in.Duration = cmp.Or(in.Duration, Duration(5*time.Second))
 				}
-				return s.Watch(ctx, bridge.WatchOptions{
+				watched, err := s.Watch(ctx, bridge.WatchOptions{
 					Selectors: in.Selectors, Exprs: in.Exprs, Interval: in.Interval.Std(), Until: in.Until, Settle: in.Settle.Std(), Duration: in.Duration.Std(),
 				})
+				return watched, cmp.Or(err, in.unmet(watched))
 			}, (*text).timeline),
 		define(Op{Name: "patch", Group: Driving, Summary: "Run code before, after or in place of a method, for as long as this connection lasts", Example: "Math.random --replace '() => 0.5'"},
 			func(s *copse.Session, ctx context.Context, in patchArgs) (bridge.Value, error) {

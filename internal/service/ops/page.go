@@ -160,12 +160,13 @@ func pageOps() []*Op {
 				}
 			}),
 		onHost(Op{Name: "browser_use_page", Group: Page, Summary: "Move to another tab, such as a pop-up; breakpoints are left behind", Needs: NeedsNothing}, (*Host).usePage, (*text).status),
-		define(Op{Name: "browser_save_cookies", Group: Page, Summary: "Save the site's cookies, for --cookies"},
+		define(Op{Name: "browser_save_cookies", Group: Page, Summary: "Save the site's cookies and local storage, for --cookies"},
 			func(s *copse.Session, ctx context.Context, in saveCookiesArgs) (dom.Saved, error) {
 				return s.SaveCookies(ctx, in.Path, in.All)
 			},
 			func(w *text, out dom.Saved) {
 				w.line("%d cookie(s) of %s in %s", out.Cookies, strings.Join(out.Domains, ", "), out.Path)
+				w.when(len(out.Origins) > 0, "with the local storage of %s", strings.Join(out.Origins, ", "))
 			}),
 		define(Op{Name: "dialog", Group: Page, Summary: "Answer the page's alert, confirm or prompt", Needs: NeedsTab},
 			func(s *copse.Session, ctx context.Context, in dialogArgs) (none, error) {

@@ -52,6 +52,16 @@ func tookEffect(result json.RawMessage) bool {
 	return jsonx.Unmarshal(result, &outcome) == nil && outcome.Reason == fault.Threw && outcome.Errors != nil
 }
 
+// checks are the reads that a test is made of: those of one named thing, and waits.
+var checks = []string{"get", "node", "reachable", "visual_check", "wait_for", "wait_pause", "browser_verify"}
+
+// addUnlessExploring is add for an operation that was asked for by itself, and not as a step.
+func (r *recording) addUnlessExploring(op *Op, args, result json.RawMessage) {
+	if !op.ReadOnly || slices.Contains(checks, op.Name) {
+		r.add(op.Name, args, result)
+	}
+}
+
 // add takes an operation of the table, or a sleep.
 func (r *recording) add(name string, args, result json.RawMessage) {
 	op, _ := Find(name) // sleep is none
@@ -78,10 +88,10 @@ func (r *recording) add(name string, args, result json.RawMessage) {
 	step := stepOf(name, args)
 	r.variables.note(step)
 	step = withoutEnvironment(step)
-	step.Observed = json.RawMessage(`{"ok":true,"truncated":true}`)
+	step.Observed = jsonx.Must(Args{"ok": FailureOf(result) == nil})
 	// Decoding a snapshot of a large scene would cost more than taking it.
 	if len(result) < 64<<10 {
-		step.Observed = script.Abridge(result)
+		step.Observed = script.Expectation(result)
 	}
 	r.steps, r.size = append(r.steps, step), r.size+len(args)+len(step.Observed)
 }

@@ -25,7 +25,7 @@ func typeLines(t *testing.T, host *ops.Host, lines ...string) (last json.RawMess
 func TestADumpReplays(t *testing.T) {
 	dump := typeLines(t, ops.HostOn(Demo(t).Connect(t)),
 		"break_in Shop.sellAll", "dump_script --reset",
-		"press Canvas/Typo", "children", "break_in Shop.buy", "press Canvas/BuyBtn", "set_variable 0 price 5",
+		"press Canvas/Typo", "children", "scan", "find --text Buy", "logs", "break_in Shop.buy", "press Canvas/BuyBtn", "locals", "set_variable 0 price 5",
 		"toggle_breakpoint 1", "clear_breakpoints 2", "debug_step resume",
 		`execute '[{"op":"sleep","ms":1},{"op":"call","sel":"Canvas/Mgr:Shop.buy","args":[1]}]' --visual-gate=false`,
 		`run_script '[{"op":"break_in","sel":"Shop.buy"},{"op":"press","ref":"Canvas/BuyBtn"}]'`,
@@ -43,7 +43,9 @@ func TestADumpReplays(t *testing.T) {
 	SameJSON(t, "observed", last.Observed, `{"ok":true,"ref":"Canvas/Mgr:Shop.gold","value":64}`)
 	validate(t, ops.ScriptSchema(), string(dump), true)
 
-	last.Expect = last.Observed
+	for i, step := range recorded.Steps {
+		recorded.Steps[i].Expect = step.Observed
+	}
 	Equal(t, "the replay's failure", Must(script.RunScript(Context(t), ops.HostOn(Demo(t).Connect(t)).Driver(), recorded))(t).Failure(), "")
 }
 

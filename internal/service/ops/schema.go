@@ -117,7 +117,7 @@ func ScriptSchema() *jsonschema.Schema {
 		fields.Description = op.Summary
 		for _, option := range slices.Sorted(maps.Keys(copseOptions[op.Name])) {
 			if !op.takes(option) {
-				fields.Properties[option] = &schema{Description: "accepted for scripts written for copse"}
+				fields.Properties[option] = &schema{Description: "an option of copse: see docs/scripts.md"}
 			}
 		}
 		add(op.Name, fields)

@@ -23,46 +23,16 @@ type driver struct {
 	own *numbering
 }
 
-var _ script.Stage = (*driver)(nil)
+var (
+	_ script.Stage  = (*driver)(nil)
+	_ script.Waiter = (*driver)(nil)
+)
 
 // Driver lets scripts run on the host.
 func (h *Host) Driver() script.Driver { return &driver{host: h, timeout: h.Timeout} }
 
 // IsStep reports whether a script may use the operation.
 func (op *Op) IsStep() bool { return op.Group != Scripts && op.Name != "connect" && op.Name != "close" }
-
-// copseOptions are options in scripts written for copse, with the parameter that each stands for here.
-// One with none only added to a result there, so it is dropped, and an expect that needs it shows the mismatch.
-var copseOptions = map[string]map[string]string{
-	"press":         {"captureNetwork": ""},
-	"watch":         {"captureNetwork": ""},
-	"snapshot":      {"reachability": "", "motion": ""},
-	"reachable":     {"visual": "", "baseline": ""},
-	"visual_check":  {"baseline": ""},
-	"click_surface": {"reachability": "", "includeInactive": ""},
-	"screenshot":    {"selector": "ref"},
-}
-
-func (op *Op) takes(name string) bool {
-	return slices.ContainsFunc(op.Params(), func(p Param) bool { return p.Name == name })
-}
-
-// withoutCopseOptions turns a step's arguments into the operation's.
-func (op *Op) withoutCopseOptions(args json.RawMessage) json.RawMessage {
-	var given map[string]json.RawMessage
-	if copseOptions[op.Name] == nil || jsonx.Unmarshal(args, &given) != nil {
-		return args
-	}
-	for theirs, ours := range copseOptions[op.Name] {
-		if value, present := given[theirs]; present && !op.takes(theirs) {
-			delete(given, theirs)
-			if ours != "" {
-				given[ours] = value
-			}
-		}
-	}
-	return jsonx.Must(given)
-}
 
 // CheckStep refuses a step that no game could run.
 func CheckStep(name string, args json.RawMessage) error {
@@ -77,7 +47,11 @@ func CheckStep(name string, args json.RawMessage) error {
 	if err != nil {
 		return err
 	}
-	return op.Check(op.withoutCopseOptions(args))
+	args, _, err = op.cutCopseOptions(args)
+	if err != nil {
+		return err
+	}
+	return op.Check(args)
 }
 
 func (d *driver) Check(op string, args json.RawMessage) error { return CheckStep(op, args) }
@@ -91,17 +65,80 @@ func (d *driver) Invoke(ctx context.Context, name string, args json.RawMessage) 
 		return Result(nil, err)
 	}
 	op, _ := Find(name) // CheckStep has found it
-	args = op.withoutCopseOptions(args)
+	if s := d.host.Session(); op.Name == "logs" && s != nil && fault.Is(s.Tab.Blocked(), fault.Dialog) {
+		// A dialog must not hide the errors before it.
+		unblocked := *op
+		unblocked.Needs, op = NeedsTab, &unblocked
+	}
+	args, extras, _ := op.cutCopseOptions(args) // and these
+	run := func() json.RawMessage { return d.invokeNumbered(ctx, op, args) }
+	switch {
+	case slices.Contains(extras, captureNetwork):
+		return d.withRequests(ctx, run)
+	case slices.Contains(extras, withVisual):
+		return d.withVisual(ctx, args, run())
+	}
+	return run()
+}
+
+func (d *driver) invokeNumbered(ctx context.Context, op *Op, args json.RawMessage) json.RawMessage {
 	if d.own == nil {
 		return d.host.invoke(ctx, op, args, d.timeout)
 	}
-	args, err = renumber(op, args, d.own.id)
+	args, err := renumber(op, args, d.own.id)
 	if err != nil {
 		return Result(nil, err)
 	}
 	result := d.host.invoke(ctx, op, args, d.timeout)
 	d.own.note(op, result)
 	return result
+}
+
+// missReasons are refusals that come before anything has run, and that the game may yet lift.
+var missReasons = []fault.Reason{fault.NotFound, fault.NoComponent, fault.Disabled, fault.Unreachable, "not-a-button"}
+
+// retryInterval keeps a hidden tab, which has no frames to wait for, from being asked without a break.
+const retryInterval = 15 * time.Millisecond
+
+func (op *Op) hasTarget() bool {
+	return (op.Group == Reading || op.Group == Driving) && op.Name != "patch_clear" && (op.takes("ref") || op.takes("sel") || op.takes("from"))
+}
+
+// InvokeWhenReady gives each attempt a whole timeout, so that a late target's action is not cut short.
+func (d *driver) InvokeWhenReady(ctx context.Context, name string, args json.RawMessage, expected func(fault.Reason) bool) json.RawMessage {
+	waiting, cancel := withTimeout(ctx, args, d.timeout)
+	defer cancel()
+	op, _ := Find(name) // Invoke refuses an unknown one
+	for {
+		result := d.Invoke(ctx, name, args)
+		failure, s := FailureOf(result), d.host.Session()
+		if failure == nil || !slices.Contains(missReasons, failure.Reason) || expected(failure.Reason) || !op.hasTarget() || s == nil || s.IsStopped() {
+			return result
+		}
+		select {
+		case <-time.After(retryInterval):
+			_ = s.NextFrame(waiting) // the next attempt reports what went wrong
+		case <-waiting.Done():
+		}
+		if waiting.Err() != nil {
+			return result
+		}
+	}
+}
+
+func (d *driver) AwaitActions(ctx context.Context, after script.Step) error {
+	s := d.host.Session()
+	if s == nil {
+		return nil
+	}
+	ctx, cancel := withTimeout(ctx, jsonx.Must(after.Arguments()), d.timeout)
+	defer cancel()
+	ctx, release := s.Tab.Guard(ctx)
+	defer release()
+	if err := s.AwaitActions(ctx); !fault.Is(err, fault.Dialog) {
+		return err
+	}
+	return nil // the next step may answer it
 }
 
 // AwaitBoot waits as the step itself would: for a scene and, since games open on a loading scene, for the step's node.

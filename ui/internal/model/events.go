@@ -21,6 +21,7 @@ const (
 
 // Start follows the client's events and makes the first call, which connects.
 func (m *Model) Start() {
+	m.unreadBefore = time.Now()
 	go m.follow(m.client.Subscribe(m.ctx))
 	m.readStatus()
 	m.after(pollInterval, m.poll)
@@ -151,6 +152,7 @@ func (m *Model) setStatus(status copse.Status, isRunStateCurrent bool) {
 	m.Status, m.Awaited, m.wasLaunched = &status, nil, false
 	m.switchDebuggerOn()
 	m.recall()
+	m.readEarlierLog()
 	if m.Pause == nil {
 		m.showWatches()
 	}

@@ -3,8 +3,11 @@ package model
 import (
 	"slices"
 	"strings"
+	"time"
 
+	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/cdpclient"
+	"github.com/copse-debug/copse-debug/internal/service/ops"
 )
 
 // Tone says how a line of the log is to be shown.
@@ -98,4 +101,26 @@ func (l *Log) answer(tone Tone, text string) {
 	l.SetFilter("")
 	l.Add(tone, text)
 	l.Answer = l.Lines[max(len(l.Lines)-strings.Count(text, "\n")-1, 0):]
+}
+
+// readEarlierLog puts what the game had logged already before the lines that have come as events.
+func (m *Model) readEarlierLog() {
+	before := m.unreadBefore
+	m.unreadBefore = time.Time{}
+	// A launch's page is blank until its breakpoints are set, and reading its log would open it.
+	if before.IsZero() || m.Status.URL == "about:blank" {
+		return
+	}
+	request(m.link, "logs", ops.Args{"tail": keptLogLines}, func(record copse.Record[copse.LogEntry], _ error) {
+		var earlier Log
+		for _, entry := range record.Items {
+			if entry.T <= before.UnixMilli() {
+				earlier.Add(toneOfLevel(entry.Level), entry.Text)
+			}
+		}
+		back := m.Log.Back
+		m.Log.all = append(earlier.all, m.Log.all...)
+		m.Log.SetFilter(m.Log.Filter)
+		m.Log.Back = back
+	})
 }

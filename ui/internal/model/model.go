@@ -30,6 +30,8 @@ type Model struct {
 	BreakpointCursor Cursor
 	// Outlined is the node whose box is drawn over the page.
 	Outlined string
+	// unreadBefore is when events began to arrive. It is zero once the log from before then has been asked for.
+	unreadBefore time.Time
 
 	Scene   Tree
 	Source  Source
