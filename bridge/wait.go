@@ -122,7 +122,7 @@ func (g *Game) Watch(ctx context.Context, options WatchOptions) (Timeline, error
 			if timeline.StoppedBy != "until" {
 				timeline.StoppedBy = "timeout"
 			}
-			return timeline, nil //nolint:nilerr // the end of ctx is one way for a watch to end
+			return timeline, nil
 		}
 		if err != nil && !fault.Is(err, fault.Interrupted) {
 			return timeline, err

@@ -86,7 +86,7 @@ func TestAStepWaitsForItsTarget(t *testing.T) {
 	const hideForAWhile = `{"op":"eval","expr":"(() => { const n = kit.cc.find('Canvas/Coded'); n.name = 'Away'; n.active = false; setTimeout(() => n.name = 'Coded', 150); setTimeout(() => n.active = true, 300) })()"}`
 	Equal(t, "failure", run(t, session, `[{"op":"scan"},`+hideForAWhile+`,{"op":"press","ref":"Canvas/Coded"},
 {"op":"press","ref":"Canvas/Never","timeout":0,"expect":{"ok":false,"reason":"not-found"}}]`).Failure(), "")
-	failsWith(t, run(t, session, `[{"op":"press","ref":"Canvas/Never","timeout":"500ms"}]`), "not-found")
+	failsWith(t, run(t, session, `[{"op":"press","ref":"Canvas/Never","timeout":"300ms"}]`), "step 1")
 }
 
 func TestCopsesOptionsWorkOrAreRefused(t *testing.T) {
