@@ -159,6 +159,10 @@ func (b *binder) isInScene(ctx context.Context, agent *bridge.Agent, bp *breakpo
 	if named.File != "" {
 		return b.names.stateOf(bp).path == "" && (said.Problem == nil || said.Problem.Reason != fault.NotFound && said.Problem.Reason != fault.NoScene)
 	}
+	// The class may have been registered since the document looked, and until that has bound it, the source's binding must stay.
+	if said.Problem != nil && said.Problem.Reason == fault.NoComponent {
+		return false
+	}
 	needsModule, err := agent.NeedsModule(ctx, named)
 	return err == nil && !needsModule
 }
