@@ -35,7 +35,7 @@ var engines = []engine{
 	},
 	{
 		Capabilities: Capabilities{Engine: "pixi", Reachability: true, VisualManifest: true},
-		isUp:         `(r=>r?.renderPipes||r?.textureGC&&r.events?.features&&r.events.renderer)(window.__PIXI_APP__?.renderer??window.__PIXI_RENDERER__)`,
+		isUp:         isPixiRenderer + `(window.__PIXI_APP__?.renderer??window.__PIXI_RENDERER__)`,
 		isComing:     `false`,
 		withHandles:  withPixi,
 	},

@@ -10,8 +10,10 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 )
 
-// isPixiEventSystem accepts the renderers that isUsable does, in page/pixi/versions.ts.
-const isPixiEventSystem = "function(){return !!(this.rootBoundary&&(this.renderer?.renderPipes||this.features&&this.renderer?.textureGC))}" + callScript
+// isPixiRenderer accepts the renderers that isUsable does, in page/pixi/versions.ts.
+const isPixiRenderer = `(r=>!!(r?.renderPipes||r?.textureGC&&r.events?.features&&r.events.renderer))`
+
+const isPixiEventSystem = "function(){return !!this.rootBoundary&&" + isPixiRenderer + "(this.renderer)}" + callScript
 
 // withPixi passes use the PixiJS event systems of a document, if it has any.
 //

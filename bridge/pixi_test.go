@@ -207,6 +207,14 @@ func TestPixiPressGatesAndInputs(t *testing.T) {
 	})
 }
 
+// loopsHoldNothingUp counts the shop's frames during a press that starts nothing.
+func loopsHoldNothingUp(t *testing.T, s *copse.Session) {
+	t.Helper()
+	before := Get(t, s, "Shop:Node.frames")
+	Must(s.Press(Context(t), "Shop/Dead", copse.PressOptions{}))(t)
+	Equal(t, "loops from before hold nothing up, from frame "+before, Eval(t, s, Get(t, s, "Shop:Node.frames")+"-"+before+"<40"), "true")
+}
+
 func TestPixiChangedWaitsForWhatThePressStarted(t *testing.T) {
 	onPixiReleases(t, func(t *testing.T, release PixiRelease) {
 		ctx, s := playPixiShopOn(t, release)
@@ -219,9 +227,7 @@ func TestPixiChangedWaitsForWhatThePressStarted(t *testing.T) {
 		}
 		spun := Must(s.Press(ctx, "Shop/Spin", copse.PressOptions{}))(t)
 		SameJSON(t, "a loop that the press began", []any{len(spun.Changed.Appeared), spun.Unsettled}, `[1,""]`)
-		before := Get(t, s, "Shop:Node.frames")
-		Must(s.Press(ctx, "Shop/Dead", copse.PressOptions{}))(t)
-		Equal(t, "loops from before hold nothing up, from frame "+before, Eval(t, s, Get(t, s, "Shop:Node.frames")+"-"+before+"<40"), "true")
+		loopsHoldNothingUp(t, s)
 	})
 }
 
@@ -236,9 +242,7 @@ func TestPixiOlderReleasesArePlayed(t *testing.T) {
 		Equal(t, "gold", Get(t, s, "Shop:Node.gold"), "40")
 		chained := Must(s.Press(ctx, "Shop/Chain", copse.PressOptions{}))(t)
 		SameJSON(t, "after two tweens", []any{pixiRefs(chained.Changed.Activated), chained.Unsettled}, `[["Shop/panel","Shop/panel/Wares"],""]`)
-		before := Get(t, s, "Shop:Node.frames")
-		Must(s.Press(ctx, "Shop/Dead", copse.PressOptions{}))(t)
-		Equal(t, "a loop holds nothing up, from frame "+before, Eval(t, s, Get(t, s, "Shop:Node.frames")+"-"+before+"<40"), "true")
+		loopsHoldNothingUp(t, s)
 	})
 }
 
