@@ -2,7 +2,7 @@
 import { collectThrown, type Meant, meaning, planCall, planPress, planSet, whatRan } from './act';
 import type { Engine, Point } from './engine';
 import { Failure, GameError } from './failure';
-import { Reach } from './reach';
+import { canvasesOf, Reach } from './reach';
 import { findNode, type Selector } from './resolve';
 import { Aftermath } from './settle';
 import { nextFrame } from './time';
@@ -91,7 +91,7 @@ export class RealInput {
     const points = (args.targets ?? []).map((target): Point => {
       if ('point' in target) {
         const at = { x: origin.x + target.point.x, y: origin.y + target.point.y };
-        if (reach.isOnScreen(at)) return at;
+        if (canvasesOf(engine).some((canvas) => reach.isOnScreen(at, canvas))) return at;
         throw new Failure(
           'unreachable',
           `${target.point.x},${target.point.y} is not on the visible canvas, which is counted in CSS pixels from its top left`,
@@ -102,7 +102,7 @@ export class RealInput {
       if (args.isPress) meant = meaning(engine, node);
       ref ??= reach.refs.of(node);
       // A real click on something else would do what the user did not ask for.
-      if (!at || !reach.isOnScreen(at) || (args.isPress && !args.force))
+      if (!at || !reach.isOnScreen(at, engine.canvas(node)) || (args.isPress && !args.force))
         refuseUnreachable(reach.refs.of(node), reach.answer(node, at));
       if (args.isPress && !args.force && engine.interactable(node) === false)
         throw new Failure('disabled', `${ref} is disabled; --force clicks it anyway`);

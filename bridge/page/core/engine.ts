@@ -80,7 +80,10 @@ export interface WorkWatch {
 export interface Engine<N extends SceneNode = SceneNode> {
   readonly name: string;
   readonly version: string;
-  canvas(): HTMLCanvasElement | null;
+  /** The one that shows a node. Without a node it is the main one, from whose corner points are counted. */
+  canvas(node?: N): HTMLCanvasElement | null;
+  /** For an engine that may have several. */
+  canvases?(): HTMLCanvasElement[];
   /** Whether the game listens for touches and not for the mouse. */
   wantsFinger(): boolean;
 

@@ -1,6 +1,6 @@
 import type { Engine, Point, SceneNode, Undo } from './engine';
 import { Failure } from './failure';
-import { Reach } from './reach';
+import { canvasesOf, Reach } from './reach';
 import { walkScene } from './scene';
 import { later } from './time';
 
@@ -9,14 +9,14 @@ const EVENTS = ['pointerdown', 'mousedown', 'touchstart', 'pointerup', 'mouseup'
 const CLICK_LAG_MS = 100;
 
 /** The button under a point, else the last thing drawn there, else the last node whose box is there. */
-function nodeAt(engine: Engine, at: Point): string | undefined {
+function nodeAt(engine: Engine, canvas: HTMLCanvasElement, at: Point): string | undefined {
   const reach = new Reach(engine);
   const receiver = reach.touches.receiver(at);
   if (receiver && engine.interactable(receiver) !== undefined) return reach.refs.find(receiver);
   let drawn: SceneNode | undefined;
   let boxed: SceneNode | undefined;
   walkScene(engine, false, (node) => {
-    const box = reach.bounds(node);
+    const box = engine.canvas(node) === canvas && reach.bounds(node);
     if (!box || at.x < box.x || at.y < box.y || at.x > box.x + box.width || at.y > box.y + box.height) return;
     if (engine.textOf(node) || reach.touches.covers(node, at)) drawn = node;
     boxed = node;
@@ -38,11 +38,12 @@ export class Picker {
         reject(new Failure('canceled', 'the pick was given up'));
       };
       const swallow = (event: Event) => {
-        if (event.target !== engine.canvas()) return;
+        const canvas = canvasesOf(engine).find((each) => each === event.target);
+        if (!canvas) return;
         event.stopImmediatePropagation();
         if (!(event instanceof PointerEvent) || event.type !== 'pointerup') return;
         later(() => listening.abort(), CLICK_LAG_MS);
-        const ref = nodeAt(engine, { x: event.clientX, y: event.clientY });
+        const ref = nodeAt(engine, canvas, { x: event.clientX, y: event.clientY });
         this.cancel = () => {};
         if (ref) resolve({ ref });
         else reject(new Failure('not-found', 'there is no node at that point'));

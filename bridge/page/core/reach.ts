@@ -13,17 +13,25 @@ export interface Answer {
 const SAMPLES = [0.1, 0.3, 0.5, 0.7, 0.9];
 const MAX_SCANNED = 100;
 
+export const canvasesOf = (engine: Engine): (HTMLCanvasElement | null)[] => engine.canvases?.() ?? [engine.canvas()];
+
+/** What is on top at a point, in the document or shadow tree of a canvas. */
+export const elementAt = (canvas: Element | null, { x, y }: Point): Element | null =>
+  ((canvas?.getRootNode() ?? document) as Document | ShadowRoot).elementFromPoint?.(x, y) ?? null;
+
 export class Reach {
   readonly refs: Refs;
   readonly touches: TouchMap<SceneNode>;
-  private readonly canvas: HTMLCanvasElement | null;
-  private readonly box: DOMRect | undefined;
+  private readonly boxes = new Map<HTMLCanvasElement | null, DOMRect | undefined>();
 
   constructor(private readonly engine: Engine) {
     this.refs = new Refs(engine);
     this.touches = engine.touchMap();
-    this.canvas = engine.canvas();
-    this.box = this.canvas?.getBoundingClientRect();
+  }
+
+  private boxOf(canvas: HTMLCanvasElement | null): DOMRect | undefined {
+    if (!this.boxes.has(canvas)) this.boxes.set(canvas, canvas?.getBoundingClientRect());
+    return this.boxes.get(canvas);
   }
 
   /** Mouse events carry whole pixels, so that is what is judged and clicked. */
@@ -42,11 +50,12 @@ export class Reach {
 
   /** A point of the viewport as tap and drag take it. */
   onCanvas({ x, y }: Point): Point {
-    return { x: x - (this.box?.x ?? 0), y: y - (this.box?.y ?? 0) };
+    const origin = this.boxOf(this.engine.canvas());
+    return { x: x - (origin?.x ?? 0), y: y - (origin?.y ?? 0) };
   }
 
-  isOnScreen(at: Point | null): boolean {
-    const { box } = this;
+  isOnScreen(at: Point | null, canvas: HTMLCanvasElement | null): boolean {
+    const box = this.boxOf(canvas);
     if (!at || !box) return false;
     const inView = at.x >= 0 && at.y >= 0 && at.x < innerWidth && at.y < innerHeight;
     return inView && at.x >= box.left && at.x < box.right && at.y >= box.top && at.y < box.bottom;
@@ -55,9 +64,10 @@ export class Reach {
   answer(node: SceneNode, at: Point | null): Answer {
     if (!isShown(this.engine, node)) return { reachable: false, why: 'inactive' };
     if (!at) return { reachable: false, why: 'no camera shows it, or it has no size' };
-    if (!this.isOnScreen(at)) return { reachable: false, why: 'off screen' };
-    const top = ((this.canvas?.getRootNode() ?? document) as Document | ShadowRoot).elementFromPoint(at.x, at.y);
-    if (top !== this.canvas) {
+    const canvas = this.engine.canvas(node);
+    if (!this.isOnScreen(at, canvas)) return { reachable: false, why: 'off screen' };
+    const top = elementAt(canvas, at);
+    if (top !== canvas) {
       const name = top?.id ? `#${top.id}` : top?.classList[0] ? `.${top.classList[0]}` : '';
       return { reachable: false, blockedBy: `<${top?.localName}${name}>`, why: 'an HTML element is over the canvas' };
     }
@@ -75,12 +85,13 @@ export class Reach {
   /** The part of the node's box that is on screen. */
   bounds(node: SceneNode): (Point & { width: number; height: number }) | null {
     const corners = [0, 1, 2, 3].flatMap((corner) => this.touches.pointAt(node, corner & 1, corner >> 1) ?? []);
-    if (corners.length === 0 || !this.box) return null;
+    const box = this.boxOf(this.engine.canvas(node));
+    if (corners.length === 0 || !box) return null;
     const [xs, ys] = [corners.map((at) => at.x), corners.map((at) => at.y)];
-    const x = Math.max(Math.min(...xs), this.box.left, 0);
-    const y = Math.max(Math.min(...ys), this.box.top, 0);
-    const width = Math.min(Math.max(...xs), this.box.right, innerWidth) - x;
-    return { x, y, width, height: Math.min(Math.max(...ys), this.box.bottom, innerHeight) - y };
+    const x = Math.max(Math.min(...xs), box.left, 0);
+    const y = Math.max(Math.min(...ys), box.top, 0);
+    const width = Math.min(Math.max(...xs), box.right, innerWidth) - x;
+    return { x, y, width, height: Math.min(Math.max(...ys), box.bottom, innerHeight) - y };
   }
 
   /** The last node drawn over a point after this node and its children. */

@@ -47,6 +47,12 @@ function ambiguous(engine: Engine, what: string, nodes: readonly SceneNode[]): F
   return new Failure('ambiguous', `${what} names ${nodes.length} nodes; use one of them`, () => refsOf(engine, nodes));
 }
 
+/** Of several matches, those on the main canvas win, so that another canvas makes no selector ambiguous. */
+function mainFirst(engine: Engine, nodes: SceneNode[]): SceneNode[] {
+  const onMain = nodes.length > 1 ? nodes.filter((node) => engine.canvas(node) === engine.canvas()) : nodes;
+  return onMain.length > 0 ? onMain : nodes;
+}
+
 function descendants(engine: Engine, root: SceneNode): SceneNode[] {
   const all: SceneNode[] = [];
   walk(engine, root, (node) => all.push(node));
@@ -92,6 +98,7 @@ function byPath(engine: Engine, path: Segment[], strict: boolean): SceneNode {
     if (found.length > 1 && !searching) throw ambiguous(engine, quote(segment.name), found);
     nodes = found;
   }
+  nodes = mainFirst(engine, nodes);
   if (nodes.length > 1) throw ambiguous(engine, 'the selector', nodes);
   return nodes[0] as SceneNode;
 }
@@ -133,8 +140,9 @@ function byText(engine: Engine, text: string, pressable: boolean): SceneNode {
     );
   }
   // A title that repeats its button's words does not make the button ambiguous.
-  const buttons = [...found].filter((node) => pressable && engine.interactable(node) !== undefined);
-  const nodes = buttons.length > 0 ? buttons : [...found];
+  const matches = mainFirst(engine, [...found]);
+  const buttons = matches.filter((node) => pressable && engine.interactable(node) !== undefined);
+  const nodes = buttons.length > 0 ? buttons : matches;
   if (nodes.length > 1) throw ambiguous(engine, `text=${text}`, nodes);
   return nodes[0] as SceneNode;
 }

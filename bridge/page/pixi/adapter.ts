@@ -4,17 +4,19 @@ import { onNewField, undoAll, wrap } from '../core/plant';
 import { eachFrom as eachInTree } from '../core/refs';
 import { isObject } from '../core/resolve';
 import { boxOf } from './aim';
+import { Apps } from './apps';
+import { CanvasTouches } from './canvases';
 import { Classes } from './classes';
-import { adoptPixi, type Host, mainHost, stageOf } from './hosts';
+import { elementOf, type Host, mainHost, stageOf } from './hosts';
 import { Motion } from './motion';
 import { MovementLog, stampedMovement } from './movement';
 import { Names } from './names';
 import { Presser } from './press';
 import { watchPresses } from './presses';
 import { type Parts, PixiTouches } from './touches';
-import { isWithin, opacityOf, textOf } from './tree';
+import { opacityOf, textOf } from './tree';
 import type { Container } from './types';
-import { canvasOf, changesOf, isVersion7, notifiesPassiveNodes, placementOf, tickOf } from './versions';
+import { changesOf, isVersion7, notifiesPassiveNodes, placementOf, tickOf } from './versions';
 import { enterValue, Widgets } from './widgets';
 import { devicePointer, Wiring } from './wiring';
 
@@ -24,13 +26,9 @@ const NONE: never[] = [];
 const POINT_PARTS = ['x', 'y'];
 const RECTANGLE_PARTS = ['x', 'y', 'width', 'height'];
 
-/**
- * The page's PixiJS game, once it has a stage. It is known through `handle` (an application,
- * a renderer or an event system), adoptPixi, whenPixiBoots, or the globals of the PixiJS devtools.
- */
-export function detectPixi(handle?: unknown): Engine<Container> | null {
-  const handed = adoptPixi(handle);
-  const host = handed ?? mainHost();
+/** The page's PixiJS game, once it has a stage. It is known through adoptPixi, whenPixiBoots, or the globals of the PixiJS devtools. */
+export function detectPixi(): Engine<Container> | null {
+  const host = mainHost();
   const stage = host && stageOf(host);
   return host && stage ? pixiEngine(host, stage) : null;
 }
@@ -50,27 +48,46 @@ function movePoint(present: unknown, value: unknown): boolean {
 }
 
 function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
-  let host = firstHost;
-  let hasBegun = false;
   const frames = { count: 0, tick: 0 };
-  const classes = new Classes(firstStage, (visit) => eachFrom(engine.root(), visit));
+  const classes = new Classes((visit) => eachFrom(engine.root(), visit));
+  /** What is to be planted on the containers of a copy of PixiJS that is yet to come. */
+  const planters = new Set<() => void>();
+  const apps = new Apps(firstHost, (host, stage) => {
+    classes.meet(stage);
+    if (isVersion7(stage)) logOf(host);
+    for (const plant of planters) plant();
+  });
   const names = new Names(classes);
-  const wiring = new Wiring(new Widgets(classes), () => {
-    const boundary = host.renderer.events?.rootBoundary;
+  const wiring = new Wiring(new Widgets(classes), (node) => {
+    const boundary = apps.of(node).renderer.events?.rootBoundary;
     return boundary !== undefined && notifiesPassiveNodes(boundary);
   });
   const presser = new Presser(wiring);
-  const log = isVersion7(firstStage) ? new MovementLog(stage, () => engine.frameCount()) : undefined;
+  const logs = new Map<Host, MovementLog>();
 
-  /** A game may destroy its application and make another. */
-  function stage(): Container | null {
-    if (!stageOf(host)) host = mainHost() ?? host;
-    return stageOf(host);
+  function logOf(host: Host): MovementLog {
+    const stage = () => stageOf(host);
+    const log = logs.get(host) ?? new MovementLog(stage, () => tickOf(host.renderer, stage()) ?? 0);
+    logs.set(host, log);
+    return log;
   }
 
-  function parts(): Parts {
-    const [root, { events }] = [stage(), host.renderer];
-    return { stage: root, events: events?.domElement ? events : undefined, classes, wiring };
+  function parts(host: Host): Parts {
+    const { events } = host.renderer;
+    return { stage: stageOf(host), events: events?.domElement ? events : undefined, classes, wiring };
+  }
+
+  function onEachBase(plantOn: (base: object) => Undo): Undo {
+    const undos = new Map<object, Undo>();
+    const plant = () => {
+      for (const base of classes.bases.keys()) if (!undos.has(base)) undos.set(base, plantOn(base));
+    };
+    plant();
+    planters.add(plant);
+    return () => {
+      planters.delete(plant);
+      for (const undo of undos.values()) undo();
+    };
   }
 
   function eachFrom(top: Container | null, visit: (node: Container) => void): void {
@@ -80,7 +97,7 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
   function onJoin(listener: (joined: object) => void): Undo {
     const recent = new Set<Container>();
     const announce = (top: Container) => {
-      if (!isWithin(top, stage())) return;
+      if (!apps.holds(top)) return;
       eachFrom(top, (node) => {
         classes.learn(node);
         listener(node);
@@ -94,35 +111,42 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
       tops.forEach(announce);
     };
     const hook = (key: string) =>
-      wrap(classes.base, key, (original, parent, args) => {
-        const child = original.apply(parent, args) as Container;
-        // With several children, addChild calls itself for each.
-        if ((key === 'addChild' && args.length > 1) || !isWithin(child, stage())) return child;
-        if (recent.size === 0) queueMicrotask(announceAgain);
-        recent.add(child);
-        announce(child);
-        return child;
-      });
-    return undoAll([hook('addChild'), hook('addChildAt'), () => recent.clear()]);
+      onEachBase((base) =>
+        wrap(base, key, (original, parent, args) => {
+          const child = original.apply(parent, args) as Container;
+          // With several children, addChild calls itself for each.
+          if ((key === 'addChild' && args.length > 1) || !apps.holds(child)) return child;
+          if (recent.size === 0) queueMicrotask(announceAgain);
+          recent.add(child);
+          announce(child);
+          return child;
+        }),
+      );
+    return undoAll([hook('addChild'), hook('addChildAt'), apps.watchForNew(), () => recent.clear()]);
   }
 
   const engine: Engine<Container> = {
     name: 'pixi',
     // Only the init hooks are told the full version.
     version: firstHost.version ?? (isVersion7(firstStage) ? '7' : '8'),
-    canvas: () => (stage() ? (host.renderer.events?.domElement ?? canvasOf(host.renderer)) : null),
+    canvas(node) {
+      const host = node ? apps.of(node) : apps.main();
+      return stageOf(host) && elementOf(host);
+    },
+    canvases: () => apps.all().filter(stageOf).map(elementOf),
     wantsFinger: () => devicePointer() === 'touch',
 
     root() {
-      const root = stage();
-      log?.keep();
-      // An application has an empty stage while it loads, which is no scene yet.
-      hasBegun ||= Boolean(root?.children.length);
-      return hasBegun ? root : null;
+      const root = apps.root();
+      for (const [host, log] of logs) {
+        if (stageOf(host) || host === apps.main()) log.keep();
+        else logs.delete(host);
+      }
+      return root;
     },
-    children: (node) => node.children,
-    parent: (node) => node.parent,
-    nameOf: (node) => names.of(node),
+    children: (node) => apps.children(node),
+    parent: (node) => apps.parent(node),
+    nameOf: (node) => apps.nameOf(node) ?? names.of(node),
     isActive: (node) => node.visible,
     nodeOf: (value) => (classes.isNode(value) ? value : null),
     lifeOf: (value) => (classes.isNode(value) && value.destroyed ? 'destroyed' : 'alive'),
@@ -151,39 +175,43 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
 
     interactable(node) {
       const enabled = wiring.interactable(node);
-      return enabled && host.renderer.events?.features.click === true;
+      return enabled && apps.of(node).renderer.events?.features.click === true;
     },
     clicks: () => NONE,
     handlers: (node) => wiring.handlers(node),
     touchHandlers: (node) => wiring.bubblingHandlers(node),
-    watchPresses: () => watchPresses(parts().events, wiring),
+    watchPresses: () =>
+      watchPresses(
+        apps.all().flatMap((host) => parts(host).events ?? []),
+        wiring,
+      ),
     pressSteps(node, at, force) {
-      const { events, stage } = parts();
+      const { events, stage } = parts(apps.of(node));
       return events && stage ? presser.steps(events, stage, node, at, force) : [];
     },
     isPressing(node) {
-      const { events, stage } = parts();
+      const { events, stage } = parts(apps.of(node));
       return events !== undefined && stage !== null && presser.isPressing(events, stage, node);
     },
     touchMap(): TouchMap<Container> {
-      const now = parts();
       // The engine drops every event until then.
-      if (!host.renderer.lastObjectRendered)
+      if (!apps.main().renderer.lastObjectRendered)
         throw new Failure('no-scene', 'the game has not drawn its first frame; let it run, with its tab in front');
-      return new PixiTouches(now);
+      const mapOf = (host: Host) => new PixiTouches(parts(host));
+      return apps.all().length > 1 ? new CanvasTouches(apps, mapOf) : mapOf(apps.main());
     },
 
     frameCount() {
       // Each stage counts from 0, so its count alone could go down.
-      const root = stage();
-      const tick = tickOf(host.renderer, root) ?? 0;
+      const host = apps.main();
+      const tick = tickOf(host.renderer, stageOf(host)) ?? 0;
       if (tick !== frames.tick) frames.count += Math.max(1, tick - frames.tick);
       frames.tick = tick;
       return frames.count;
     },
     // The ticker cannot be reached from the renderer, so a frame begins where the last was drawn.
     onFrame: (listener) =>
-      wrap(host.renderer, 'render', (original, renderer, args) => {
+      wrap(apps.main().renderer, 'render', (original, renderer, args) => {
         const before = engine.frameCount();
         const result = original.apply(renderer, args);
         if (engine.frameCount() !== before) listener();
@@ -191,7 +219,8 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
       }),
     onJoin,
     // Every container's constructor begins by setting this field. Nothing tells when it ends.
-    onCreate: (listener) => onNewField(classes.base, '_eventsCount', (node) => queueMicrotask(() => listener(node))),
+    onCreate: (listener) =>
+      onEachBase((base) => onNewField(base, '_eventsCount', (node) => queueMicrotask(() => listener(node)))),
     callsByName: () => false,
     conceal(node) {
       const { renderable } = node;
@@ -200,10 +229,14 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
         node.renderable = renderable;
       };
     },
-    watchWork: () => new Motion(stage, engine.frameCount, log ?? stampedMovement),
+    watchWork() {
+      const movementOn = (stage: Container) => (isVersion7(stage) ? logOf(apps.of(stage)) : stampedMovement);
+      return new Motion(() => apps.stages(), engine.frameCount, movementOn, apps.watchForNew());
+    },
     assetsPending: () => 0,
     probe() {
-      const { events, stage } = parts();
+      const host = apps.main();
+      const { events, stage } = parts(host);
       return {
         scene: engine.root() !== null,
         canvas: engine.canvas()?.isConnected === true,
@@ -215,5 +248,6 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
       };
     },
   };
+  apps.all(); // its classes are known from here on
   return engine;
 }

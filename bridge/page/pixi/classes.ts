@@ -77,25 +77,29 @@ interface Kind {
 const PLAIN: Kind = { isLibrarys: false, widgetSource: '', fields: new Set() };
 
 export class Classes {
-  /** Container's prototype. */
-  readonly base: object;
-  /** The own fields that every container starts with, in order. */
-  readonly baseFields: readonly string[];
+  /** Container's prototype in each copy of PixiJS, with the own fields that every container starts with, in order. */
+  readonly bases = new Map<object, readonly string[]>();
   private readonly kinds = new WeakMap<object, Kind>();
   private readonly named = new Map<string, Class>();
   private readonly learnt = new WeakSet<object>();
   private readonly surveyed = new Moment();
 
-  constructor(
-    stage: Container,
-    private readonly everyNode: (visit: (node: Container) => void) => void,
-  ) {
-    this.base = [...prototypesOf(stage)].findLast((at) => Object.hasOwn(at, 'addChild')) as object;
-    this.baseFields = Object.keys(Reflect.construct(this.base.constructor, []));
+  constructor(private readonly everyNode: (visit: (node: Container) => void) => void) {}
+
+  /** Applications may each bring a copy of PixiJS. */
+  readonly meet = (stage: Container): void => {
+    const base = [...prototypesOf(stage)].findLast((at) => Object.hasOwn(at, 'addChild')) as object;
+    if (!this.bases.has(base)) this.bases.set(base, Object.keys(Reflect.construct(base.constructor, [])));
+  };
+
+  /** Undefined for anything but a container. */
+  baseOf(value: unknown): object | undefined {
+    for (const base of this.bases.keys()) if (value instanceof base.constructor) return base;
+    return undefined;
   }
 
   isNode(value: unknown): value is Container {
-    return value instanceof this.base.constructor && !Object.hasOwn(value, 'constructor');
+    return this.baseOf(value) !== undefined && !Object.hasOwn(value as object, 'constructor');
   }
 
   private kindOf(prototype: object | null): Kind {
@@ -107,7 +111,7 @@ export class Classes {
     kind = { ...above, isLibrarys: isWidget || PIXI_MARKS.some((mark) => bears(prototype, mark)) };
     if (kind.isLibrarys) {
       const source = sourceOf(prototype);
-      const inherited = prototype === this.base ? this.baseFields : [];
+      const inherited = this.bases.get(prototype) ?? [];
       kind.fields = new Set([...above.fields, ...inherited, ...(source.match(MENTIONED_FIELD) ?? [])]);
       if (isWidget) kind.widgetSource += source;
     }
@@ -121,7 +125,7 @@ export class Classes {
 
   isLibraryField(owner: object, key: string): boolean {
     if (this.kindOf(Object.getPrototypeOf(owner)).fields.has(key)) return true;
-    return this.isNode(owner) && (key in this.base || ADDED_FIELD.test(key));
+    return this.isNode(owner) && (key in (this.baseOf(owner) as object) || ADDED_FIELD.test(key));
   }
 
   widgetSource(value: object): string {
@@ -129,7 +133,7 @@ export class Classes {
   }
 
   private nameOfPrototype(prototype: object, instance: Container): string {
-    if (prototype === this.base) return 'Container';
+    if (this.bases.has(prototype)) return 'Container';
     // Bundlers write a class that refers to itself as _Name.
     const name = String(prototype.constructor.name).replace(/^_/, '');
     if (READABLE_NAME.test(name)) return name;
@@ -149,7 +153,7 @@ export class Classes {
       this.learnt.add(at);
       const name = this.nameOfPrototype(at, node);
       if (name && !this.named.has(name)) this.named.set(name, at.constructor);
-      if (at === this.base) break;
+      if (this.bases.has(at)) break;
     }
   };
 

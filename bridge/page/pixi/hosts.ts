@@ -32,8 +32,11 @@ export function stageOf({ renderer, stage }: Host): Container | null {
   return root && !root.destroyed ? root : null;
 }
 
-/** Of the renderers that have a stage, the one with the largest canvas on the page. */
-export function mainHost(): Host | undefined {
+/** What takes its pointer events, which is its canvas unless the game has said otherwise. */
+export const elementOf = ({ renderer }: Host): HTMLCanvasElement => renderer.events?.domElement ?? canvasOf(renderer);
+
+/** The renderers that have a stage, oldest first. */
+export function stagedHosts(): Host[] {
   const version = (globals.PIXI as Bag | undefined)?.VERSION;
   const devtools = globals.__PIXI_DEVTOOLS__ as Bag | undefined;
   const published = [
@@ -44,8 +47,13 @@ export function mainHost(): Host | undefined {
   ];
   for (const handle of published) adoptPixi(handle, version);
   for (const renderer of hosts.keys()) if (!isUsable(renderer)) hosts.delete(renderer);
+  return [...hosts.values()].filter(stageOf);
+}
+
+/** Of those, the one with the largest canvas on the page. */
+export function mainHost(): Host | undefined {
   const area = ({ renderer }: Host) => canvasOf(renderer).clientWidth * canvasOf(renderer).clientHeight || 0;
-  return [...hosts.values()].filter(stageOf).sort((a, b) => area(b) - area(a))[0];
+  return stagedHosts().sort((a, b) => area(b) - area(a))[0];
 }
 
 /** Listens in on a global hook. The page's own hook still runs, whether it was set before or is set later. */

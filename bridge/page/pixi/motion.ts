@@ -1,5 +1,5 @@
 // What a PixiJS game has under way. Its tickers and tween libraries are out of sight, so their effect is watched.
-import type { WorkWatch } from '../core/engine';
+import type { Undo, WorkWatch } from '../core/engine';
 import { eachShown, type Movement, poseOf } from './movement';
 import type { Container } from './types';
 
@@ -38,11 +38,16 @@ export class Motion implements WorkWatch {
   private calls = 0;
 
   constructor(
-    private readonly root: () => Container | null,
+    private readonly stages: () => Container[],
     private readonly frameCount: () => number,
-    movement: Movement,
+    movementOn: (stage: Container) => Movement,
+    readonly stop: Undo,
   ) {
-    eachShown(this.root(), (node) => {
+    for (const stage of stages()) this.noteMovers(stage, movementOn(stage));
+  }
+
+  private noteMovers(stage: Container, movement: Movement): void {
+    eachShown([stage], (node) => {
       this.poses.set(node, poseOf(node));
       const isMoving = movement.isMoving(node);
       if (isMoving === 'maybe') this.suspected.add(node);
@@ -69,7 +74,7 @@ export class Motion implements WorkWatch {
   private sample(time: number): void {
     const frame = ++this.frame;
     const begun = {};
-    eachShown(this.root(), (node) => {
+    eachShown(this.stages(), (node) => {
       const [was, pose] = [this.poses.get(node), poseOf(node)];
       if (pose === was || this.ignored.has(node)) return;
       this.poses.set(node, pose);
@@ -115,6 +120,4 @@ export class Motion implements WorkWatch {
       for (const piece of [...ended, ...(ofFamilies.get(parent) ?? [])]) work.add(piece);
     }
   }
-
-  stop(): void {}
 }

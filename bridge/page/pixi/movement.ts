@@ -20,8 +20,8 @@ export function poseOf(node: Container): number {
   return place + 101 * scale.x + 131 * scale.y + 59 * rotation + 211 * node.alpha || 0;
 }
 
-export function eachShown(root: Container | null, visit: (node: Container) => void): void {
-  const pending = [root];
+export function eachShown(stages: (Container | null)[], visit: (node: Container) => void): void {
+  const pending = [...stages];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (!node.visible) continue;
     visit(node);
@@ -74,7 +74,7 @@ export class MovementLog implements Movement {
     if (count === this.lastCount) return;
     this.lastCount = count;
     const frame = ++this.frame;
-    eachShown(this.root(), (node) => {
+    eachShown([this.root()], (node) => {
       const [entry, pose] = [this.entries.get(node), poseOf(node)];
       if (!entry) this.entries.set(node, { pose, lastFrame: frame, streak: 0 });
       if (!entry || entry.pose === pose) return;

@@ -93,13 +93,14 @@ export class Names {
     for (let at: Container | null = parent; at && !this.searched.has(at); at = at.parent) owners.push(at);
     for (const owner of owners.reverse()) {
       this.searched.add(owner);
-      const keys = Object.keys(owner);
-      for (let i = this.classes.baseFields.length; i < keys.length; i++) this.searchField(owner, keys[i] as string);
+      const base = this.classes.baseOf(owner) ?? {};
+      for (const key of Object.keys(owner).slice(this.classes.bases.get(base)?.length))
+        if (!(key in base)) this.searchField(owner, key);
     }
   }
 
   private searchField(owner: Container, key: string): void {
-    const value = key in this.classes.base ? undefined : fieldOf(owner, key);
+    const value = fieldOf(owner, key);
     if (typeof value !== 'object' || value === null || CURSOR.test(key)) return;
     try {
       if (this.classes.isNode(value)) this.offer(owner, value, key, RANK.field);

@@ -66,6 +66,7 @@ export class Presser {
     // By now an earlier handler may have hidden the node.
     const held = events.rootBoundary.mappingState.trackingData[event.pointerId]?.pressTargetsByButton[event.button];
     if (event.type === 'pointerup' && held?.includes(node)) return true;
+    if (event.composedPath()[0] !== events.domElement) return false;
     return isWithin(targetAt(events, stage, { x: event.clientX, y: event.clientY }), node);
   }
 }

@@ -43,12 +43,12 @@ const hasPressProperty = (node: Container): boolean => PRESS_PROPERTIES.some((ke
 export class Wiring {
   constructor(
     private readonly widgets: Widgets,
-    private readonly notifiesPassiveNodes: () => boolean,
+    private readonly notifiesPassiveNodes: (node: Container) => boolean,
   ) {}
 
   /** Whether a listener of its may be called for a press that passes through it. */
   hears(node: Container): boolean {
-    return takesEvents(node) || (this.notifiesPassiveNodes() && hasPressProperty(node));
+    return takesEvents(node) || (hasPressProperty(node) && this.notifiesPassiveNodes(node));
   }
 
   /** Whether an event can be aimed at the node, or at a part of it that passes the event on. */
