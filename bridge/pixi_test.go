@@ -3,6 +3,7 @@ package bridge_test
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -286,4 +287,20 @@ func TestPixiRealBubbo(t *testing.T) {
 	Equal(t, outcome.Ref, strings.HasSuffix(outcome.Ref, "/_playBtn"), true)
 	Equal(t, "the game's nodes appear", len(outcome.Changed.Appeared) > 500, true)
 	Equal(t, "the title goes", slices.Contains(pixiRefs(outcome.Changed.Disappeared), outcome.Ref), true)
+}
+
+// Its buttons are those of @pixi/ui 0.5.
+func TestPixiRealMatch3(t *testing.T) {
+	ctx, site := Context(t), Serve(t, os.DirFS(RealGame(t, "pixi7")), nil)
+	site.SetGate(func(_ http.ResponseWriter, r *http.Request) bool {
+		r.URL.Path = strings.TrimPrefix(r.URL.Path, "/pixi-game-match3")
+		return true
+	})
+	s := SharedChrome(t).Open(t, site.URL+"/pixi-game-match3/").Connect(t)
+	Must(s.WaitFor(ctx, "**/playButton", bridge.Wanted{}))(t)
+	var types []string
+	for _, listener := range Must(s.Debugger.Listeners(ctx, "**/settingsButton"))(t).Items {
+		types = append(types, listener.Type)
+	}
+	Equal(t, "the signals that the game's source connects", slices.Sorted(slices.Values(types)), []string{"onDown", "onHover", "onOut", "onPress"})
 }

@@ -51,6 +51,9 @@ const WIDGET_MARKS = [
   'extendDragTo',
   'indexAtLocalX',
   'createInputMask',
+  // The Button and FancyButton of 0.5.
+  'createEvents _processUpOut',
+  'createViews addEvents playAnimations',
 ];
 /** Fields that the engine puts on a node from outside its classes. */
 const ADDED_FIELD = /^(cursor|_accessible.*|_renderId|_maskEffect|_filterEffect|_internal(EventMode|Interactive))$/;

@@ -1,6 +1,7 @@
 // What @pixi/ui puts between a pointer event and the game's code.
 import type { Bag, Fn, Handler } from '../core/engine';
-import { lookUp } from '../core/resolve';
+import { unplanted } from '../core/plant';
+import { isObject, lookUp } from '../core/resolve';
 import { mentions } from '../core/source';
 import type { Classes } from './classes';
 import { lineOf } from './tree';
@@ -15,6 +16,16 @@ const BUTTON_STEPS = [
   ['processOver', 'onHover', 'hover'],
   ['processOut', 'onOut', 'out'],
 ] as const;
+
+/** In the first releases, such as 0.5, a FancyButton has a helper whose closures lead to its signals. */
+const EARLY_SIGNALS: Record<string, string | undefined> = {
+  pointerdown: 'onDown',
+  pointerup: 'onUp',
+  pointertap: 'onPress',
+  pointerupoutside: 'onUpOut',
+  pointerover: 'onHover',
+  pointerout: 'onOut',
+};
 
 /** The other widgets' signals, with what the code that leads to each looks like. */
 const SIGNALS = Object.entries({
@@ -100,6 +111,9 @@ export class Widgets {
       const isGames = found && !this.classes.isLibraryPrototype(found.holder);
       return [...through(button, type), ...(isGames ? [{ type, fn: button[method] as Fn, self: button }] : [])];
     }
+    const [helper, signal] = [unplanted(node, 'events')?.value, EARLY_SIGNALS[listener.type]];
+    if (signal && isObject(helper) && this.classes.widgetSource(helper).includes(String(fn)))
+      return through(node, signal);
     const widget = this.ownerOf(node, listener) as Bag | undefined;
     if (!widget) return [listener];
     return SIGNALS.flatMap(([type, code]) =>
