@@ -68,7 +68,8 @@ func playSeveralApplications(t *testing.T, release PixiRelease) {
 	}()
 	Eval(t, s, "armed")
 	Equal(t, "clicking", s.Tab.Stroke(ctx, false, *at), nil)
-	Equal(t, "the pick", []string{<-picked, Eval(t, s, "log")}, []string{"canvas#map/Panel/Add <nil>", "[]"})
+	Equal(t, "clicking again at once", s.Tab.Stroke(ctx, false, *at), nil)
+	Equal(t, "the pick, and the second click alone", []string{<-picked, Eval(t, s, "log.splice(0)")}, []string{"canvas#map/Panel/Add <nil>", `["map"]`})
 
 	Must(s.Set(ctx, "Panel:Node.position", map[string]int{"x": 120, "y": 120}))(t)
 	under := Must(s.Reachable(ctx, "Panel/Add"))(t)

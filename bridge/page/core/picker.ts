@@ -37,11 +37,15 @@ export class Picker {
         listening.abort();
         reject(new Failure('canceled', 'the pick was given up'));
       };
+      let isReleased = false;
       const swallow = (event: Event) => {
+        // The next press is the game's, however soon it comes.
+        if (isReleased && event.type === 'pointerdown') return listening.abort();
         const canvas = canvasesOf(engine).find((each) => each === event.target);
         if (!canvas) return;
         event.stopImmediatePropagation();
         if (!(event instanceof PointerEvent) || event.type !== 'pointerup') return;
+        isReleased = true;
         later(() => listening.abort(), CLICK_LAG_MS);
         const ref = nodeAt(engine, canvas, { x: event.clientX, y: event.clientY });
         this.cancel = () => {};
