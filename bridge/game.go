@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -134,6 +135,20 @@ func (g *Game) located() *Agent {
 	return g.current
 }
 
+// Crash is the error of a game whose own frame has crashed in a page that lives on, or nil.
+func (g *Game) Crash() error {
+	g.mu.Lock()
+	last := g.current
+	g.mu.Unlock()
+	if last == nil || last.Session.Life().Err() != nil || g.Tab.FrameContext(last.FrameID) != nil {
+		return nil
+	}
+	if cause := context.Cause(last.Life()); fault.Is(cause, fault.Crashed) {
+		return cause
+	}
+	return nil
+}
+
 // lostScene reports whether an error says that the scene is gone. The game is then
 // looked for again, since a PixiJS game may have made itself another renderer.
 func (g *Game) lostScene(err error) bool {
@@ -164,7 +179,7 @@ func (g *Game) Find(ctx context.Context) (*Agent, error) {
 			g.ExpectBoot()
 			return true, errNoScene
 		}
-		return booting || g.waitsForBoot(), errNoEngine
+		return booting || g.waitsForBoot(), cmp.Or[error](g.Crash(), errNoEngine)
 	})
 	return agent, err
 }

@@ -2,6 +2,7 @@ package cdpclient
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -42,14 +43,19 @@ func (e ConsoleEntry) IsError() bool { return e.Level == "error" || e.Level == L
 type Console struct {
 	Listeners notify.Listeners[ConsoleEntry]
 
-	mu sync.Mutex
-	// Errors have rings of their own too, so that no flood of lesser lines pushes one out.
-	all, logged, uncaught *notify.Ring[ConsoleEntry]
+	mu  sync.Mutex
+	all *notify.Ring[ConsoleEntry]
+	// errors has the latest of each distinct error, so that no flood of lines or of one error pushes another out.
+	errors map[errorKey]ConsoleEntry
 }
 
+type errorKey struct{ level, text string }
+
+// errorsDropped stands for errors that are no longer kept, so that nobody takes them for none.
+const errorsDropped = "earlier errors were dropped, because thousands of different ones followed"
+
 func newConsole() *Console {
-	ring := func() *notify.Ring[ConsoleEntry] { return notify.NewRing[ConsoleEntry](MaxConsoleEntries) }
-	return &Console{all: ring(), logged: ring(), uncaught: ring()}
+	return &Console{all: notify.NewRing[ConsoleEntry](MaxConsoleEntries), errors: map[errorKey]ConsoleEntry{}}
 }
 
 // Add stores an entry.
@@ -58,11 +64,23 @@ func (c *Console) Add(entry ConsoleEntry) {
 	defer c.mu.Unlock()
 	entry.index = c.all.Mark()
 	c.all.Add(entry)
-	if entry.Level == LevelUncaught {
-		c.uncaught.Add(entry)
-	} else if entry.IsError() {
-		c.logged.Add(entry)
+	if entry.IsError() {
+		c.errors[errorKey{entry.Level, entry.Text}] = entry
 	}
+	if len(c.errors) > 2*MaxConsoleEntries {
+		c.dropOlderErrors()
+	}
+}
+
+func (c *Console) errorsInOrder() []ConsoleEntry {
+	return slices.SortedFunc(maps.Values(c.errors), func(a, b ConsoleEntry) int { return cmp.Compare(a.index, b.index) })
+}
+
+func (c *Console) dropOlderErrors() {
+	last := c.errorsInOrder()[MaxConsoleEntries]
+	maps.DeleteFunc(c.errors, func(_ errorKey, entry ConsoleEntry) bool { return entry.index <= last.index })
+	last.Level, last.Text, last.Stack = LevelUncaught, errorsDropped, nil
+	c.errors[errorKey{last.Level, last.Text}] = last
 }
 
 // Mark is the index that the next entry will get.
@@ -76,10 +94,7 @@ func (c *Console) Since(index int) (entries []ConsoleEntry, first int) {
 	if first <= index {
 		return entries, first
 	}
-	logged, _ := c.logged.Since(0)
-	uncaught, _ := c.uncaught.Since(0)
-	older := slices.DeleteFunc(append(logged, uncaught...), func(e ConsoleEntry) bool { return e.index < index || e.index >= first })
-	slices.SortFunc(older, func(a, b ConsoleEntry) int { return cmp.Compare(a.index, b.index) })
+	older := slices.DeleteFunc(c.errorsInOrder(), func(e ConsoleEntry) bool { return e.index < index || e.index >= first })
 	return append(older, entries...), first - len(older)
 }
 

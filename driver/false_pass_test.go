@@ -13,6 +13,7 @@ import (
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/driver"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/demo"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 	"github.com/copse-debug/copse-debug/script"
 )
@@ -28,15 +29,18 @@ func TestBugsPlantedInTheDemoFailAScript(t *testing.T) {
 	session := Demo(t).Connect(t)
 	Must(session.Patch(Context(t), "Canvas/Mgr:Shop.refresh", bridge.Hooks{Before: "() => window.bug?.()"}))(t)
 	const (
-		press  = `{"op":"press","ref":"Canvas/BuyBtn"}`
-		call   = `{"op":"call","sel":"Canvas/Mgr:Shop.buy","args":[1]}`
-		stop   = `{"op":"break_in","sel":"Shop.buy"},`
-		resume = `,{"op":"debug_step","kind":"resume"}`
-		throw  = `throw Error('planted')`
-		watch  = `{"op":"watch","exprs":["1"],"duration":"50ms","until":`
+		press    = `{"op":"press","ref":"Canvas/BuyBtn"}`
+		excusing = `{"op":"press","ref":"Canvas/BuyBtn","ignoreErrors":["noise"]}`
+		call     = `{"op":"call","sel":"Canvas/Mgr:Shop.buy","args":[1]}`
+		stop     = `{"op":"break_in","sel":"Shop.buy"},`
+		resume   = `,{"op":"debug_step","kind":"resume"}`
+		throw    = `throw Error('planted')`
+		watch    = `{"op":"watch","exprs":["1"],"duration":"50ms","until":`
 	)
 	for _, c := range []struct{ name, bug, steps, want string }{
 		{"before a flood", `console.error('planted'); for (let i = 0; i < 5001; i++) console.log(i)`, press, "planted"},
+		{"before a flood of one excused error", `console.error('planted'); for (let i = 0; i < 5001; i++) console.error('noise')`, excusing, "planted"},
+		{"before a flood of excused errors", `console.error('planted'); for (let i = 0; i < 10001; i++) console.error('noise', i)`, excusing, "errors were dropped"},
 		{"in a promise", `Promise.reject(Error('planted'))`, press, "planted"},
 		{"in a timer", `setTimeout(() => { ` + throw + ` }, 30)`, press, "planted"},
 		{"in an assertion", `console.assert(false, 'planted')`, press, "planted"},
@@ -55,7 +59,7 @@ func TestBugsPlantedInTheDemoFailAScript(t *testing.T) {
 	}
 }
 
-// crashing crashes the tab once the step before the sleep has been checked.
+// crashing crashes the game's process once the step before the sleep has been checked.
 type crashing struct {
 	script.Driver
 	session *copse.Session
@@ -65,19 +69,24 @@ type crashing struct {
 func (c *crashing) Invoke(ctx context.Context, op string, args json.RawMessage) json.RawMessage {
 	result := c.Driver.Invoke(ctx, op, args)
 	if c.scanned {
-		alive, release := c.session.Tab.UntilCrash(ctx)
-		defer release()
-		c.session.Tab.Post("Page.crash", nil)
-		<-alive.Done()
+		game, _ := c.session.Game.Find(ctx)
+		game.Session.Post("Page.crash", nil)
+		<-game.Life().Done()
 	}
 	c.scanned = op == "scan"
 	return result
 }
 
 func TestACrashInTheLastSleepFailsTheScript(t *testing.T) {
-	session := Demo(t).Connect(t)
-	game := &crashing{Driver: driver.New(session), session: session}
-	failsWith(t, Must(script.RunScript(Context(t), game, parse(t, `[{"op":"scan"},{"op":"sleep","ms":1}]`)))(t), "crashed")
+	for _, page := range []string{"", "lobby.html"} {
+		site := Serve(t, demo.Files(), nil)
+		site.Put(Files{"lobby.html": `<iframe width=900 height=600 src="` + site.OtherOrigin() + `/"></iframe>`})
+		tab := SharedChrome(t).Open(t, site.URL+"/"+page)
+		tab.AwaitLoad(t)
+		session := tab.Connect(t)
+		game := &crashing{Driver: driver.New(session), session: session}
+		failsWith(t, Must(script.RunScript(Context(t), game, parse(t, `[{"op":"scan"},{"op":"sleep","ms":1}]`)))(t), "crashed")
+	}
 }
 
 func TestAStepWaitsForItsTarget(t *testing.T) {

@@ -65,10 +65,15 @@ func (d *driver) Invoke(ctx context.Context, name string, args json.RawMessage) 
 		return Result(nil, err)
 	}
 	op, _ := Find(name) // CheckStep has found it
-	if s := d.host.Session(); op.Name == "logs" && s != nil && fault.Is(s.Tab.Blocked(), fault.Dialog) {
+	if s := d.host.Session(); op.Name == "logs" && s != nil {
+		if crash := s.Game.Crash(); crash != nil {
+			return Result(nil, crash)
+		}
 		// A dialog must not hide the errors before it.
-		unblocked := *op
-		unblocked.Needs, op = NeedsTab, &unblocked
+		if fault.Is(s.Tab.Blocked(), fault.Dialog) {
+			unblocked := *op
+			unblocked.Needs, op = NeedsTab, &unblocked
+		}
 	}
 	args, extras, _ := op.cutCopseOptions(args) // and these
 	run := func() json.RawMessage { return d.invokeNumbered(ctx, op, args) }
