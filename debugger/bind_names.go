@@ -195,9 +195,11 @@ func (b *binder) bindInSource(ctx context.Context, bp *breakpoint, named selecto
 	for _, definition := range found {
 		if bp.Kind == KindChange {
 			isVariable, err := b.bindWrites(ctx, bp, definition)
-			result, isBound = outcome{Ref: named.String()}, isVariable
+			isBound = isBound || isVariable
 			if err != nil {
 				result = outcome{Problem: fault.From(err)}
+			} else if isVariable {
+				result = outcome{Ref: named.String()}
 			}
 			continue
 		}
