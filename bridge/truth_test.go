@@ -1,12 +1,15 @@
 package bridge_test
 
 import (
+	"io/fs"
+	"regexp"
 	"testing"
 	"time"
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/demo"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
 )
 
@@ -41,7 +44,7 @@ func TestWhatIsReportedIsWhatTheGameDid(t *testing.T) {
 		Equal(t, "a drag rests first", Eval(t, s, "firstMove > 0 && held > firstMove"), "true")
 
 		SameJSON(t, "moved", Must(s.Press(ctx, "Canvas/move", plainPress))(t).Changed.Moved, `[{"ref":"Canvas/Pile/Card","from":"Canvas/Card"}]`)
-		for _, button := range []string{"byManyFrames", "bySchedule", "byDirector"} {
+		for _, button := range []string{"byManyFrames", "bySchedule", "byTween", "byDirector"} {
 			SameJSON(t, button, Must(s.Press(ctx, "Canvas/"+button, plainPress))(t).Changed.Activated, `[{"ref":"Canvas/Panel"}]`)
 			Must(s.Set(ctx, "Canvas/Panel:Node.active", false))(t)
 		}
@@ -52,11 +55,20 @@ func TestWhatIsReportedIsWhatTheGameDid(t *testing.T) {
 		Refused(t, Err(s.WaitFor(ctx, "Canvas/Page:Page.isLockt", gone)), fault.BadSelector, "isLockt")
 		Refused(t, Err(s.WaitFor(ctx, "Canvas/Page:Paeg.isLocked", gone)), fault.BadSelector, "Paeg")
 		Must(s.WaitFor(ctx, "Canvas/Page:Label.string", gone))(t)
-
-		Eval(t, s, `{ const scheduler = cc.director.getScheduler(); scheduler.a$ = scheduler._hashForTimers; delete scheduler._hashForTimers;
-			Object.defineProperty(Object.getPrototypeOf(scheduler), '_hashForTimers', {get() { return /copse-debug/.test(new Error().stack.split('\n')[2]) ? undefined : this.a$ }}) };`)
-		SameJSON(t, "with a mangled scheduler", Must(s.Press(ctx, "Canvas/bySchedule", plainPress))(t).Changed.Activated, `[{"ref":"Canvas/Panel"}]`)
 	})
+}
+
+func TestAMangledEngineIsWaitedFor(t *testing.T) {
+	// Those of the names in the stand-in that a build of 3.8.6 with mangled properties lacks.
+	private := regexp.MustCompile(`\b(_hashForTimers|timers|_runForever|_arrayTargets|_systems|_innerAction|_actions|_eventTarget|_pressed)\b`)
+	files := Script(Load(t, "truth.js").Text)
+	files["cocos-js/cc.js"] = private.ReplaceAllString(string(Must(fs.ReadFile(demo.Files(), "cocos-js/cc.js"))(t)), "m$$$1")
+	ctx, s := Context(t), StandIn.Play(t, files)
+	for _, button := range []string{"bySchedule", "byTween"} {
+		pressed := Must(s.Press(ctx, "Canvas/"+button, plainPress))(t)
+		SameJSON(t, button, []any{pressed.Changed.Activated, pressed.Unsettled}, `[[{"ref":"Canvas/Panel"}],""]`)
+		Must(s.Set(ctx, "Canvas/Panel:Node.active", false))(t)
+	}
 }
 
 func TestASlowPhoneHasStartedANodeBeforeItIsPressed(t *testing.T) {

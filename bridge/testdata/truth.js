@@ -35,6 +35,10 @@ class Page extends kit.Component {
   bySchedule() {
     this.scheduleOnce(() => setTimeout(show, 150), 0.05);
   }
+  byTween() {
+    cc.tween(cc.find('Canvas/Pile')).repeatForever(cc.tween().delay(0.1)).start();
+    cc.tween(this.node).delay(0.2).call(show).start();
+  }
   byDirector() {
     cc.director.once('director_after_update', () => setTimeout(show, 150));
   }
@@ -56,8 +60,8 @@ kit.scene('Truth', (canvas) => {
   button(holder, 'Buy', { x: -300 }, page, 'buy');
   button(canvas, 'Under', { x: -100 }, page, 'buy');
   button(canvas, 'Over', { x: -100 }, page, 'buy');
-  ['move', 'byManyFrames', 'bySchedule', 'byDirector', 'byLoop'].forEach((name, i) => {
-    button(canvas, name, { x: -300 + 150 * i, y: 100 }, page, name);
+  ['move', 'byManyFrames', 'bySchedule', 'byDirector', 'byLoop', 'byTween'].forEach((name, i) => {
+    button(canvas, name, { x: -400 + 150 * i, y: 100 }, page, name);
   });
   for (const name of ['Card', 'Pile']) node(canvas, name, { y: 250 });
   node(canvas, 'Panel', { y: 250, active: false });

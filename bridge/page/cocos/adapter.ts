@@ -7,12 +7,13 @@ import type { Dialect } from './dialect';
 import * as fairy from './fairygui';
 import { isStarting, lifeOf, onCreate, onJoin, onWipe } from './lifecycle';
 import { watchPresses } from './presses';
+import { allTimers, hasTimers } from './schedules';
 import { Screen } from './screen';
 import type { CC, CocosNode, Component, Invoker } from './types';
 import { cocos2 } from './v2';
 import { cocos3 } from './v3';
 import { Wiring } from './wiring';
-import { allTimers, hasTimers, watchWork } from './work';
+import { watchWork } from './work';
 
 const VALUE_PARTS: Record<string, string[] | undefined> = {
   'cc.Vec2': ['x', 'y'],

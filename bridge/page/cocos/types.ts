@@ -93,20 +93,19 @@ export interface Timer {
 }
 
 export interface Action {
-  _innerAction?: Action;
-  _actions?: Action[];
-  _times?: number;
+  getDuration?(): number;
 }
 
-export interface ActionManager {
-  _arrayTargets: { actions: Action[] | null; paused?: boolean }[];
+export interface ActionTarget {
+  actions: Action[] | null;
+  paused?: boolean;
 }
 
 export interface Director extends Invoker {
   _loadingScene?: string;
   _nodeActivator?: object;
-  _actionManager?: ActionManager;
-  _systems?: { ActionManager?: ActionManager }[];
+  _actionManager?: object;
+  getSystem?(id: string): { ActionManager?: object } | undefined;
   getScene(): CocosNode | null;
   getTotalFrames(): number;
   getScheduler(): object;

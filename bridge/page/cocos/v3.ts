@@ -4,14 +4,14 @@ import type { CC, Invoker } from './types';
 
 interface Loader {
   resolve(name: string): string;
-  get(id: string): { input?: { _eventTarget?: Invoker } } | undefined;
+  get(id: string): { input?: object } | undefined;
 }
 
-/** `input` is on the engine's module, and not on window.cc. */
+/** `input` is on the engine's module, and not on window.cc. The name of its listeners' field may be mangled. */
 function inputInvoker(): Invoker | undefined {
   try {
     const loader = (window as { System?: Loader }).System;
-    return loader?.get(loader.resolve('cc'))?.input?._eventTarget;
+    return Object.values(loader?.get(loader.resolve('cc'))?.input ?? {}).find((field) => field?._callbackTable);
   } catch {
     return undefined; // the page has a loader of its own, which knows no such module
   }

@@ -1,44 +1,16 @@
 // What a Cocos game has under way.
-import type { Bag, Fn, Undo, WorkWatch } from '../core/engine';
+import type { Fn, Undo, WorkWatch } from '../core/engine';
 import { undoAll, wrap } from '../core/plant';
 import { isObject } from '../core/resolve';
-import type { Action, CC, Timer } from './types';
+import { allTimers, isEndless, runningActions, runsForever } from './schedules';
+import type { CC } from './types';
 
 const LOAD_MS = 10_000;
 
-interface TimerEntry {
-  target: object;
-  paused: boolean;
-  timers: Timer[] | null;
-}
-
-/** A build may mangle the scheduler's private names, so its tables are told by their shape. */
-const tablesOf = (cc: CC): object[] =>
-  Object.values(cc.director.getScheduler()).filter((value) => isObject(value) && !Array.isArray(value));
-
-export const hasTimers = (cc: CC): boolean => tablesOf(cc).length > 0;
-
-const holdsTimers = (table: object): boolean => {
-  for (const key in table) return Object.hasOwn(Object((table as Bag)[key]), 'timers');
-  return false;
-};
-
-/** Each scheduled timer, with its target and whether that is paused. */
-export function allTimers(cc: CC): [Timer, object, boolean][] {
-  const entries: TimerEntry[] = Object.values(tablesOf(cc).find(holdsTimers) ?? {});
-  return entries.flatMap(({ target, paused, timers }) =>
-    (timers ?? []).map((timer): [Timer, object, boolean] => [timer, target, paused]),
-  );
-}
-
-/** Mangled, it is known by its number of repeats. */
-const runsForever = (timer: Timer): boolean =>
-  timer._runForever ?? Object.values(timer).some((value) => typeof value === 'number' && value >= 2 ** 53 - 2);
-
-/** repeatForever has an inner action and no count; inside a sequence it is a Repeat with a huge one. */
-function isEndless(action: Action): boolean {
-  if (action._innerAction && !((action._times ?? Number.POSITIVE_INFINITY) < 1e6)) return true;
-  return [action._innerAction, ...(action._actions ?? [])].some((part) => part && isEndless(part));
+/** The methods that run a timer or an action. If those are mangled, any may. */
+function runnersOf(work: object): string[] {
+  const known = ['step', 'update'].find((key) => key in work);
+  return known ? [known] : Object.keys(Object.getPrototypeOf(work));
 }
 
 export function watchWork(cc: CC, caused: () => boolean, proceed: () => void): WorkWatch {
@@ -72,18 +44,15 @@ export function watchWork(cc: CC, caused: () => boolean, proceed: () => void): W
   const follow: WorkWatch['follow'] = (work, within) => {
     if (!isObject(work) || followed.has(work)) return;
     followed.add(work);
-    const key = 'step' in work ? 'step' : 'update';
-    undos.push(wrap(work, key, (original, self, args) => within(() => original.apply(self, args))));
+    for (const key of runnersOf(work))
+      undos.push(wrap(work, key, (original, self, args) => within(() => original.apply(self, args))));
   };
   const running = () => {
     const work = new Map<unknown, number>();
     for (const load of loads) work.set(load, LOAD_MS);
     if (director._loadingScene) work.set(`scene ${director._loadingScene}`, LOAD_MS);
-    for (const [timer, , paused] of allTimers(cc)) if (!paused && !runsForever(timer)) work.set(timer, 0);
-    const tweens = director._actionManager ?? director._systems?.find((system) => system.ActionManager)?.ActionManager;
-    for (const { actions, paused } of tweens?._arrayTargets ?? []) {
-      for (const action of (!paused && actions) || []) if (!isEndless(action)) work.set(action, 0);
-    }
+    for (const [timer, paused] of allTimers(cc)) if (!paused && !runsForever(timer)) work.set(timer, 0);
+    for (const action of runningActions(cc)) if (!isEndless(action)) work.set(action, 0);
     return work;
   };
   return { running, follow, stop: undoAll(undos) };
