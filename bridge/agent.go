@@ -174,7 +174,14 @@ func (a *Agent) call(ctx context.Context, call *runtime.CallFunctionOnArgs, resu
 	if err := jsonx.Unmarshal(reply.Value, &text); err != nil {
 		return fmt.Errorf("the page's answer is unreadable: %w", err)
 	}
-	return decodeAnswer(text, result)
+	err = decodeAnswer(text, result)
+	if !fault.Is(err, newCanvas) {
+		return err
+	}
+	if err := a.adoptNewcomers(ctx, fault.From(err).Message); err != nil {
+		return err
+	}
+	return a.call(ctx, call, result)
 }
 
 // Read calls a method that answers at once. It works while the game is stopped, and sets off no breakpoint.

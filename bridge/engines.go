@@ -147,6 +147,18 @@ var (
 	pageState = pagecall.Declare[pagecall.None, State]("state")
 )
 
+// newCanvas is the agent's answer, before it has done anything, when the page may have gained an application. Its message is the engine.
+const newCanvas fault.Reason = "new-canvas"
+
+// adoptNewcomers searches the agent's document again for the objects of an engine.
+func (a *Agent) adoptNewcomers(ctx context.Context, engine string) error {
+	_, err := surveyDocument(ctx, a.Context, engine, func(engine string, handles []runtime.CallArgument) error {
+		_, err := pageAdopt.Read(ctx, a, adoptArgs{engine}, handles...)
+		return err
+	})
+	return err
+}
+
 // examine looks for the game in one document, and hands its agent what that cannot find by itself.
 func (g *Game) examine(ctx context.Context, document *cdpclient.Context) (agent *Agent, state State, mayBoot bool, err error) {
 	adopted := ""

@@ -92,7 +92,12 @@ func playSeveralApplications(t *testing.T, release PixiRelease) {
 func TestPixiApplicationsOfTwoReleases(t *testing.T) {
 	site := Serve(t, nil, pixiApps(t, PixiRelease{}))
 	site.Put(Files{"foreign.js": pixiApps(t, OlderPixis[0])["game.js"]})
-	tab := OpenPixi(t, site.URL+"/")
-	tab.Await(t, `await import("/foreign.js").then(() => openForeign("old", 420, 20, 120, 100, "old")), true`)
-	playsApp(t, tab.Connect(t), "canvas#old/Panel", "old")
+	s := OpenPixi(t, site.URL+"/").Connect(t)
+	Equal(t, "at first", topRefs(t, s), []string{"Panel", "canvas2", "canvas#map"})
+	Eval(t, s, `await import("/foreign.js"); await openForeign("old", 420, 20, 120, 100, "old")`)
+	playsApp(t, s, "canvas#old/Panel", "old")
+
+	Eval(t, s, `await openApp("late", 420, 150, 120, 100, "late")`)
+	Equal(t, "a breakpoint as the first operation on a newcomer",
+		Must(s.Break(Context(t), debugger.Spec{Kind: debugger.KindCall, Target: "canvas#late/Panel:Node.add"}, "canvas#late/Panel/Add"))(t).Paused != nil, true)
 }

@@ -84,6 +84,8 @@ export interface Engine<N extends SceneNode = SceneNode> {
   canvas(node?: N): HTMLCanvasElement | null;
   /** For an engine that may have several. */
   canvases?(): HTMLCanvasElement[];
+  /** Whether a canvas has come whose application must be searched for from outside. It is true once for each. */
+  reportNewCanvas?(): boolean;
   /** Whether the game listens for touches and not for the mouse. */
   wantsFinger(): boolean;
 

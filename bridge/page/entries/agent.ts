@@ -88,6 +88,12 @@ class Agent {
       (method: EngineMethod): Method =>
       (args) =>
         method(this.engine(), args);
+    const onWholeScene =
+      (method: EngineMethod): Method =>
+      (args) => {
+        this.requireEveryCanvas();
+        return method(this.engine(), args);
+      };
     const onScene: Record<string, EngineMethod> = {
       snapshot,
       children,
@@ -114,10 +120,11 @@ class Agent {
       beginInput: (engine, args) => this.realInput.begin(engine, args),
     };
     const methods: Record<string, Method> = {
-      ...Object.fromEntries(Object.entries(onScene).map(([name, method]) => [name, onEngine(method)])),
+      ...Object.fromEntries(Object.entries(onScene).map(([name, method]) => [name, onWholeScene(method)])),
       ...this.debug.methods,
       ...modules.methods,
       sync: (args: { specs: Spec[] }) => {
+        this.requireEveryCanvas();
         this.exposeToDebugger();
         return this.debug.methods.sync(args);
       },
@@ -168,6 +175,12 @@ class Agent {
     const engine = this.detect();
     if (!engine) throw new Failure('no-engine', 'this page has no game');
     return engine;
+  }
+
+  /** At this failure the client searches the page, and calls again. */
+  private requireEveryCanvas(): void {
+    const engine = this.detect();
+    if (engine?.reportNewCanvas?.()) throw new Failure('new-canvas', engine.name);
   }
 
   private state() {

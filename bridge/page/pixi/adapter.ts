@@ -7,7 +7,7 @@ import { boxOf } from './aim';
 import { Apps } from './apps';
 import { CanvasTouches } from './canvases';
 import { Classes } from './classes';
-import { elementOf, type Host, mainHost, stageOf } from './hosts';
+import { elementOf, type Host, mainHost, reportNewCanvas, stageOf } from './hosts';
 import { Motion } from './motion';
 import { MovementLog, stampedMovement } from './movement';
 import { Names } from './names';
@@ -134,6 +134,7 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
       return stageOf(host) && elementOf(host);
     },
     canvases: () => apps.all().filter(stageOf).map(elementOf),
+    reportNewCanvas,
     wantsFinger: () => devicePointer() === 'touch',
 
     root() {

@@ -56,6 +56,19 @@ export function mainHost(): Host | undefined {
   return stagedHosts().sort((a, b) => area(b) - area(a))[0];
 }
 
+const reported = new WeakSet<Element>();
+
+/** Whether a canvas has the style that PixiJS gives one, but no known renderer. It is true once for each. */
+export function reportNewCanvas(): boolean {
+  const known = [...hosts.values()].filter(({ renderer }) => isUsable(renderer)).map(elementOf);
+  for (const canvas of known) reported.delete(canvas); // it may get another renderer
+  const unknown = Array.from(document.getElementsByTagName('canvas')).filter(
+    (canvas) => canvas.style.touchAction && !known.includes(canvas) && !reported.has(canvas),
+  );
+  for (const canvas of unknown) reported.add(canvas);
+  return unknown.length > 0;
+}
+
 /** Listens in on a global hook. The page's own hook still runs, whether it was set before or is set later. */
 function overhear(key: string, heard: (handle: unknown, version: unknown) => void): Undo {
   const own = Object.getOwnPropertyDescriptor(window, key);
