@@ -27,8 +27,8 @@ func (in keyArgs) check() error {
 }
 
 type tapArgs struct {
-	X    float64  `json:"x" arg:"X" help:"CSS pixels from the left of the canvas"`
-	Y    float64  `json:"y" arg:"Y" help:"CSS pixels from the top of the canvas"`
+	X    float64  `json:"x" arg:"X" help:"CSS pixels from the left of the main canvas"`
+	Y    float64  `json:"y" arg:"Y" help:"CSS pixels from its top"`
 	Hold Duration `json:"hold,omitzero" help:"hold it this long"`
 }
 
