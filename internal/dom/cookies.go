@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	jsonv2 "github.com/go-json-experiment/json"
 	"io/fs"
 	"net"
 	"net/url"
@@ -33,10 +34,10 @@ type cookieFile struct {
 }
 
 type cookie struct {
-	Name   string `json:"name"`
-	Value  string `json:"value"`
-	Domain string `json:"domain"`
-	Path   string `json:"path"`
+	Name   *string `json:"name"`
+	Value  *string `json:"value"`
+	Domain string  `json:"domain"`
+	Path   string  `json:"path"`
 	// Expires is in seconds since 1970, and -1 for a session cookie.
 	Expires  float64 `json:"expires,omitzero"`
 	HTTPOnly bool    `json:"httpOnly"`
@@ -144,14 +145,35 @@ func readCookies(path string) (file cookieFile, err error) {
 	if err != nil {
 		return file, err
 	}
-	if jsonx.Unmarshal(content, &file.Cookies) != nil && (jsonx.Unmarshal(content, &file) != nil || file.Cookies == nil) ||
-		slices.ContainsFunc(file.Cookies, func(c cookie) bool { return c.Domain == "" }) {
-		return file, fmt.Errorf("%s is no cookie file; browser_save_cookies writes one", path)
+	if problem := file.decode(content); problem != "" {
+		return file, fmt.Errorf("%s is no cookie file: %s; browser_save_cookies writes one", path, problem)
 	}
 	if file.Version > CookieFormat {
 		return file, fmt.Errorf("%s has the format %d, from a later release of copse-debug", path, file.Version)
 	}
 	return file, nil
+}
+
+// decode says what is wrong, if anything is. It quotes no value, since those are secrets.
+func (file *cookieFile) decode(content []byte) (problem string) {
+	var into any = file
+	if content[0] == '[' {
+		into = &file.Cookies
+	}
+	var wrong *jsonv2.SemanticError
+	if errors.As(jsonx.Unmarshal(content, into), &wrong) && wrong.JSONPointer != "" {
+		return fmt.Sprintf("the value at %q is of the wrong type", wrong.JSONPointer)
+	}
+	if file.Cookies == nil {
+		return `it has no "cookies"`
+	}
+	for i, each := range file.Cookies {
+		// A name or a value may be empty, but one that is missing would load as another cookie.
+		if each.Name == nil || each.Value == nil || each.Domain == "" {
+			return fmt.Sprintf("cookie %d lacks its name, value or domain", i+1)
+		}
+	}
+	return ""
 }
 
 // Load gives the cookies to a tab's browser context, and the local storage to its documents.
