@@ -44,11 +44,12 @@ func TestWhatIsReportedIsWhatTheGameDid(t *testing.T) {
 		Equal(t, "a drag rests first", Eval(t, s, "firstMove > 0 && held > firstMove"), "true")
 
 		SameJSON(t, "moved", Must(s.Press(ctx, "Canvas/move", plainPress))(t).Changed.Moved, `[{"ref":"Canvas/Pile/Card","from":"Canvas/Card"}]`)
-		for _, button := range []string{"byManyFrames", "bySchedule", "byTween", "byDirector"} {
+		for _, button := range []string{"byManyFrames", "bySchedule", "byTween", "byAwait", "byPreload", "byDirector"} {
 			SameJSON(t, button, Must(s.Press(ctx, "Canvas/"+button, plainPress))(t).Changed.Activated, `[{"ref":"Canvas/Panel"}]`)
 			Must(s.Set(ctx, "Canvas/Panel:Node.active", false))(t)
 		}
 
+		Equal(t, "work that ended late is settled", Must(s.Press(ctx, "Canvas/bySlowTimer", pressing(bridge.PressOptions{Settle: new(time.Second)})))(t).Unsettled, "")
 		Equal(t, "a loop of frames is not waited for", Must(s.Press(ctx, "Canvas/byLoop", plainPress))(t).Unsettled, "")
 
 		gone := bridge.Wanted{Gone: true}

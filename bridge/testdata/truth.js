@@ -3,6 +3,14 @@ const { cc, node, button, v2 } = kit;
 window.log = [];
 const show = () => Object.assign(cc.find('Canvas/Panel'), { active: true });
 
+// As in the engine, a preload waits in a queue that its caller did not start.
+const preloads = [];
+setInterval(() => {
+  for (const task of preloads.splice(0)) setTimeout(() => task.onComplete(), 150);
+}, 50);
+window.cc.assetManager ??= {};
+window.cc.assetManager.fetchPipeline = { async: (task) => preloads.push(task) };
+
 class Page extends kit.Component {
   guard(event) {
     if (this.isLocked) {
@@ -39,6 +47,18 @@ class Page extends kit.Component {
     cc.tween(cc.find('Canvas/Pile')).repeatForever(cc.tween().delay(0.1)).start();
     cc.tween(this.node).delay(0.2).call(show).start();
   }
+  async byAwait() {
+    await new Promise((resolve) => this.scheduleOnce(resolve, 0.05));
+    setTimeout(show, 150);
+  }
+  byPreload() {
+    window.cc.assetManager.fetchPipeline.async({ onComplete: show });
+  }
+  bySlowTimer() {
+    setTimeout(() => {
+      for (const end = performance.now() + 1000; performance.now() < end; );
+    });
+  }
   byDirector() {
     cc.director.once('director_after_update', () => setTimeout(show, 150));
   }
@@ -62,6 +82,9 @@ kit.scene('Truth', (canvas) => {
   button(canvas, 'Over', { x: -100 }, page, 'buy');
   ['move', 'byManyFrames', 'bySchedule', 'byDirector', 'byLoop', 'byTween'].forEach((name, i) => {
     button(canvas, name, { x: -400 + 150 * i, y: 100 }, page, name);
+  });
+  ['byAwait', 'byPreload', 'bySlowTimer'].forEach((name, i) => {
+    button(canvas, name, { x: 100 + 150 * i }, page, name);
   });
   for (const name of ['Card', 'Pile']) node(canvas, name, { y: 250 });
   node(canvas, 'Panel', { y: 250, active: false });

@@ -1,5 +1,5 @@
 // What a Cocos game has under way.
-import type { Fn, Undo, WorkWatch } from '../core/engine';
+import type { Bag, Fn, Undo, WorkWatch } from '../core/engine';
 import { undoAll, wrap } from '../core/plant';
 import { isObject } from '../core/resolve';
 import { allTimers, isEndless, runningActions, runsForever } from './schedules';
@@ -16,7 +16,7 @@ function runnersOf(work: object): string[] {
 export function watchWork(cc: CC, caused: () => boolean, proceed: () => void): WorkWatch {
   const { director } = cc;
   const loads = new Set<object>();
-  const followLoads = wrap(cc.assetManager?.pipeline ?? {}, 'async', (original, pipeline, args) => {
+  const followLoad: Parameters<typeof wrap>[2] = (original, pipeline, args) => {
     const task = args[0] as { onComplete?: Fn | null };
     const { onComplete } = task;
     if (onComplete && caused()) {
@@ -29,7 +29,9 @@ export function watchWork(cc: CC, caused: () => boolean, proceed: () => void): W
       };
     }
     return original.apply(pipeline, args);
-  });
+  };
+  // Preloads go through the second.
+  const pipelines = ['pipeline', 'fetchPipeline'].map((key) => (cc.assetManager as Bag | undefined)?.[key]);
   const followOnce = wrap(director, 'once', (original, self, args) => {
     // Ours goes first, so that the game's callback counts as caused.
     if (caused() && /_(update|draw|frame)$/.test(String(args[0]))) {
@@ -39,7 +41,7 @@ export function watchWork(cc: CC, caused: () => boolean, proceed: () => void): W
     }
     return original.apply(self, args);
   });
-  const undos: Undo[] = [followLoads, followOnce];
+  const undos: Undo[] = [...pipelines.map((pipeline) => wrap(pipeline ?? {}, 'async', followLoad)), followOnce];
   const followed = new Set<unknown>();
   const follow: WorkWatch['follow'] = (work, within) => {
     if (!isObject(work) || followed.has(work)) return;

@@ -64,9 +64,13 @@ export class Aftermath {
 
   /** Counts the rest of this task, with its promise callbacks, as caused by the action. */
   readonly proceed = (): void => {
-    this.causes++;
     this.adopting = true;
     this.frameDepth = 0;
+    this.causeRestOfTask();
+  };
+
+  private readonly causeRestOfTask = (): void => {
+    this.causes++;
     // A frame may come before the next task, and what it starts is not the action's doing.
     let open = true;
     const close = () => {
@@ -78,8 +82,9 @@ export class Aftermath {
     inNewTask(close);
   };
 
-  /** What a timer or tween of ours starts is ours too. */
+  /** What a timer or tween of ours starts is ours too, also after an `await` of it. The rest of its frame is not. */
   private within(run: () => unknown): unknown {
+    queueMicrotask(this.causeRestOfTask);
     this.causes++;
     try {
       return run();
@@ -212,7 +217,7 @@ export class Aftermath {
 
   private async wait(): Promise<string | undefined> {
     const start = performance.now();
-    for (;;) {
+    for (let wasOverdue = false; ; ) {
       // One frame follows everything of ours: it runs start() and carries out destroy().
       this.updateEngineWork();
       const wasBusy = this.pageWork.size + this.engineWork.size > 0;
@@ -228,7 +233,11 @@ export class Aftermath {
         return this.tooLong ? `a timer of over ${this.limit} ms` : undefined;
       }
       const allowed = Math.max(this.limit, ...this.engineWork.values());
-      if (performance.now() - start > allowed) return `${waiting} timers, tweens or loads after ${allowed} ms`;
+      if (performance.now() - start <= allowed) continue;
+      if (waiting > 0) return `${waiting} timers, tweens or loads after ${allowed} ms`;
+      if (wasOverdue) return `work that starts more work after ${allowed} ms`;
+      // What ended late, as a slow load does, still gets its last frame.
+      wasOverdue = true;
     }
   }
 
