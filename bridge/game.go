@@ -140,10 +140,11 @@ func (g *Game) Crash() error {
 	g.mu.Lock()
 	last := g.current
 	g.mu.Unlock()
-	if last == nil || last.Session.Life().Err() != nil || g.Tab.FrameContext(last.FrameID) != nil {
+	if last == nil {
 		return nil
 	}
-	if cause := context.Cause(last.Life()); fault.Is(cause, fault.Crashed) {
+	pageLives, cause := last.Session.Life().Err() == nil, context.Cause(last.Life())
+	if pageLives && g.Tab.FrameContext(last.FrameID) == nil && fault.Is(cause, fault.Crashed) {
 		return cause
 	}
 	return nil

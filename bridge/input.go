@@ -104,11 +104,7 @@ type Pace struct {
 
 func (g *Game) click(hold time.Duration) func(context.Context, []cdpclient.Point, bool) error {
 	return func(ctx context.Context, at []cdpclient.Point, finger bool) error {
-		return g.Tab.PacedStroke(ctx, finger, at, func(int) {
-			if hold > 0 {
-				g.hold(ctx, hold)
-			}
-		})
+		return g.Tab.PacedStroke(ctx, finger, at, func(int) { g.hold(ctx, hold) })
 	}
 }
 

@@ -44,7 +44,7 @@ func TestWhatIsReportedIsWhatTheGameDid(t *testing.T) {
 		Equal(t, "a drag rests first", Eval(t, s, "firstMove > 0 && held > firstMove"), "true")
 
 		SameJSON(t, "moved", Must(s.Press(ctx, "Canvas/move", plainPress))(t).Changed.Moved, `[{"ref":"Canvas/Pile/Card","from":"Canvas/Card"}]`)
-		for _, button := range []string{"byManyFrames", "bySchedule", "byTween", "byAwait", "byPreload", "byDirector"} {
+		for _, button := range []string{"byManyFrames", "bySchedule", "byTween", "byAwait", "byPreload", "byDirector", "byStart", "byLateStart", "byNestedStart"} {
 			SameJSON(t, button, Must(s.Press(ctx, "Canvas/"+button, plainPress))(t).Changed.Activated, `[{"ref":"Canvas/Panel"}]`)
 			Must(s.Set(ctx, "Canvas/Panel:Node.active", false))(t)
 		}
@@ -56,6 +56,36 @@ func TestWhatIsReportedIsWhatTheGameDid(t *testing.T) {
 		Refused(t, Err(s.WaitFor(ctx, "Canvas/Page:Page.isLockt", gone)), fault.BadSelector, "isLockt")
 		Refused(t, Err(s.WaitFor(ctx, "Canvas/Page:Paeg.isLocked", gone)), fault.BadSelector, "Paeg")
 		Must(s.WaitFor(ctx, "Canvas/Page:Label.string", gone))(t)
+	})
+}
+
+func TestAClickGetsToACard(t *testing.T) {
+	OnCocos(t, func(t *testing.T, host Host) {
+		ctx, s := Context(t), host.Play(t, Script(Load(t, "cards.js").Text))
+		realPress := pressing(bridge.PressOptions{Real: true})
+
+		// The engine focuses its canvas as the button comes down, which scrolls one that is partly out of view.
+		Eval(t, s, "void overflow()")
+		drove := Must(s.Press(ctx, "Canvas/Button", realPress))(t).Drove
+		SameJSON(t, "the first click on a canvas that overflows", []any{drove, Eval(t, s, "[log.splice(0).length, scrollY]")}, `[["click"],"[1,0]"]`)
+		Equal(t, "focus", Eval(t, s, "[document.activeElement === cc.game.canvas, Object.hasOwn(cc.game.canvas, 'focus')]"), "[true,false]")
+
+		for _, ref := range []string{"Canvas/OnNode", "Canvas/OnField", "Canvas/OnSprite"} {
+			at := Must(s.Reachable(ctx, ref))(t).At
+			tapped := Must(s.Tap(ctx, at.X, at.Y))(t)
+			SameJSON(t, "a tap on "+ref, []any{tapped.Drove, Eval(t, s, "log.splice(0).length")}, `[["touch"],"1"]`)
+			pressed := Must(s.Press(ctx, ref, plainPress))(t)
+			SameJSON(t, "a press on "+ref, []any{pressed.Drove, Eval(t, s, "log.splice(0).length")}, `[["touch"],"1"]`)
+		}
+		Equal(t, "buttons", len(Must(s.Interactive(ctx))(t).Items), 4)
+		Equal(t, "listeners without the engine's", len(Must(s.Debugger.Listeners(ctx, "Canvas/OnSprite"))(t).Items), 1)
+
+		// Down and up would fall between two of these frames.
+		Eval(t, s, "void slowDown()")
+		at := Must(s.Reachable(ctx, "Canvas/OnNode"))(t).At
+		Must(s.Tap(ctx, at.X, at.Y))(t)
+		Must(s.Press(ctx, "Canvas/OnNode", realPress))(t)
+		Equal(t, "clicks that a game that polls has seen", Eval(t, s, "polled"), "2")
 	})
 }
 

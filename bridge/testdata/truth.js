@@ -59,6 +59,15 @@ class Page extends kit.Component {
       for (const end = performance.now() + 1000; performance.now() < end; );
     });
   }
+  byStart() {
+    addOpener(() => setTimeout(show, 150));
+  }
+  byLateStart() {
+    this.scheduleOnce(() => addOpener((self) => cc.tween(self.node).delay(0.2).call(show).start()), 0.05);
+  }
+  byNestedStart() {
+    addOpener(() => addOpener(() => addOpener((self) => self.scheduleOnce(show, 0.2))));
+  }
   byDirector() {
     cc.director.once('director_after_update', () => setTimeout(show, 150));
   }
@@ -73,6 +82,16 @@ class Late extends kit.Component {
 kit.register('Late', Late);
 window.addLate = () => node(cc.find('Canvas'), 'Late', { x: 300, y: -200, parts: [Late] });
 
+class Opener extends kit.Component {
+  start() {
+    this.open(this);
+  }
+}
+kit.register('Opener', Opener);
+function addOpener(open) {
+  node(cc.find('Canvas'), 'Opener', { w: 0, h: 0, parts: [Opener] }).getComponent(Opener).open = open;
+}
+
 kit.scene('Truth', (canvas) => {
   const holder = node(canvas, 'Page', { w: 0, h: 0, parts: [Page] });
   const page = holder.getComponent(Page);
@@ -85,6 +104,9 @@ kit.scene('Truth', (canvas) => {
   });
   ['byAwait', 'byPreload', 'bySlowTimer'].forEach((name, i) => {
     button(canvas, name, { x: 100 + 150 * i }, page, name);
+  });
+  ['byStart', 'byLateStart', 'byNestedStart'].forEach((name, i) => {
+    button(canvas, name, { x: -400 + 150 * i, y: -100 }, page, name);
   });
   for (const name of ['Card', 'Pile']) node(canvas, name, { y: 250 });
   node(canvas, 'Panel', { y: 250, active: false });

@@ -215,7 +215,7 @@ function cocosEngine(cc: CC, makeTouchMap: TouchMapMaker): Engine<CocosNode> {
       walk(engine, node, (child) => nodes.push(child as CocosNode));
       return undoAll(nodes.map(dialect.conceal));
     },
-    watchWork: (caused, proceed) => watchWork(cc, caused, proceed),
+    watchWork: (caused, proceed, resume) => watchWork(cc, caused, proceed, resume),
     assetsPending() {
       const downloader = cc.assetManager?.downloader;
       return (downloader?._totalNum ?? 0) + (downloader?._queue?.length ?? 0) + (director._loadingScene ? 1 : 0);

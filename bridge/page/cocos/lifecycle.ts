@@ -75,9 +75,11 @@ export const onWipe = (cc: CC, listener: Listener): Undo =>
 const IS_ON_ENABLE_CALLED = 1 << 11;
 const IS_START_CALLED = 1 << 16;
 
+export const awaitsStart = ({ start, _objFlags: flags = 0 }: Component): boolean =>
+  typeof start === 'function' && !(flags & IS_START_CALLED);
+
 export function isStarting(node: CocosNode): boolean {
-  const waits = ({ start, _objFlags: flags = 0 }: Component) =>
-    typeof start === 'function' && (flags & (IS_ON_ENABLE_CALLED | IS_START_CALLED)) === IS_ON_ENABLE_CALLED;
+  const waits = (component: Component) => awaitsStart(component) && (component._objFlags ?? 0) & IS_ON_ENABLE_CALLED;
   for (let at: CocosNode | null = node; at; at = at.parent) if (at._components?.some(waits)) return true;
   return false;
 }

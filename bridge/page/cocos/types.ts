@@ -104,6 +104,7 @@ export interface ActionTarget {
 export interface Director extends Invoker {
   _loadingScene?: string;
   _nodeActivator?: object;
+  _compScheduler?: object;
   _actionManager?: object;
   getSystem?(id: string): { ActionManager?: object } | undefined;
   getScene(): CocosNode | null;

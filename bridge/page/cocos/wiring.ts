@@ -1,5 +1,6 @@
 // How a Cocos node reaches the game's code.
 import type { Bag, Drove, EditorClick, Fn, Handler } from '../core/engine';
+import { unplanted } from '../core/plant';
 import { prototypesOf } from '../core/resolve';
 import type { Classes } from './classes';
 import type { Dialect } from './dialect';
@@ -53,15 +54,18 @@ export class Wiring {
     if (!self) return false;
     let known = this.engineMethods.get(fn);
     if (known === undefined) {
-      const holds = (holder: object) =>
-        Object.getOwnPropertyNames(holder).some((key) => Object.getOwnPropertyDescriptor(holder, key)?.value === fn);
-      const holder = [...prototypesOf(self)].find(holds);
-      const isComponent = self instanceof this.cc.Component;
-      const owner = holder && holder !== self ? holder : Object.getPrototypeOf(self);
-      // 2.4's renderers listen with methods that a game's class inherits, and nodes with their own.
-      known =
-        ((isComponent || self instanceof this.cc.Node) && this.classes.isEnginePrototype(owner)) ||
-        fairy.isLibrarys(listener);
+      const declares = (prototype: object) =>
+        Object.getOwnPropertyNames(prototype).some((key) =>
+          [Object.getOwnPropertyDescriptor(prototype, key), unplanted(prototype, key)].some((own) => own?.value === fn),
+        );
+      const isInScene = self instanceof this.cc.Component || self instanceof this.cc.Node;
+      const chain = isInScene ? [...prototypesOf(Object.getPrototypeOf(self))] : [];
+      const heirs = chain.slice(0, chain.findIndex(declares) + 1);
+      // The base of an engine's class is the engine's too, though 2.4's RenderComponent is not named so.
+      const isEngineMethod = heirs.some((prototype) => this.classes.isEnginePrototype(prototype));
+      // Only the blocker listens with a plain function. Any other is the game's, whatever its target.
+      const isBlocker = heirs.length === 0 && this.classes.is(self, 'cc.BlockInputEvents');
+      known = isEngineMethod || isBlocker || fairy.isLibrarys(listener);
       this.engineMethods.set(fn, known);
     }
     return known;

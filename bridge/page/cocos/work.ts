@@ -1,9 +1,10 @@
 // What a Cocos game has under way.
-import type { Bag, Fn, Undo, WorkWatch } from '../core/engine';
+import type { Bag, Fn, Undo, Within, WorkWatch } from '../core/engine';
 import { undoAll, wrap } from '../core/plant';
-import { isObject } from '../core/resolve';
+import { isObject, lookUp } from '../core/resolve';
+import { awaitsStart } from './lifecycle';
 import { allTimers, isEndless, runningActions, runsForever } from './schedules';
-import type { CC } from './types';
+import type { CC, Component } from './types';
 
 const LOAD_MS = 10_000;
 
@@ -13,7 +14,30 @@ function runnersOf(work: object): string[] {
   return known ? [known] : Object.keys(Object.getPrototypeOf(work));
 }
 
-export function watchWork(cc: CC, caused: () => boolean, proceed: () => void): WorkWatch {
+/** The engine puts off the `start` of a component that the action has enabled until a frame, which is not the action's. */
+function followStarts({ director }: CC, caused: () => boolean, resume: Within): Undo {
+  const starting = new Set<unknown>();
+  const holders = new Set<object>();
+  const undos = [
+    wrap(director._compScheduler ?? {}, 'enableComp', (enable, scheduler, args) => {
+      const component = args[0] as Component;
+      const holder = caused() && awaitsStart(component) ? lookUp(component, 'start')?.holder : undefined;
+      if (holder) starting.add(component);
+      if (holder && !holders.has(holder)) {
+        holders.add(holder);
+        undos.push(wrap(holder, 'start', followStart));
+      }
+      return enable.apply(scheduler, args);
+    }),
+  ];
+  function followStart(start: Fn, component: unknown, args: unknown[]): unknown {
+    const run = () => start.apply(component, args);
+    return starting.delete(component) ? resume(run) : run();
+  }
+  return undoAll(undos);
+}
+
+export function watchWork(cc: CC, caused: () => boolean, proceed: () => void, resume: Within): WorkWatch {
   const { director } = cc;
   const loads = new Set<object>();
   const followLoad: Parameters<typeof wrap>[2] = (original, pipeline, args) => {
@@ -41,7 +65,11 @@ export function watchWork(cc: CC, caused: () => boolean, proceed: () => void): W
     }
     return original.apply(self, args);
   });
-  const undos: Undo[] = [...pipelines.map((pipeline) => wrap(pipeline ?? {}, 'async', followLoad)), followOnce];
+  const undos: Undo[] = [
+    ...pipelines.map((pipeline) => wrap(pipeline ?? {}, 'async', followLoad)),
+    followOnce,
+    followStarts(cc, caused, resume),
+  ];
   const followed = new Set<unknown>();
   const follow: WorkWatch['follow'] = (work, within) => {
     if (!isObject(work) || followed.has(work)) return;

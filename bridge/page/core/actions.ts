@@ -1,7 +1,8 @@
 // Operations that run the game's code, with what they changed.
 import { collectThrown, type Meant, meaning, planCall, planPress, planSet, whatRan } from './act';
-import type { Engine, Point } from './engine';
+import type { Engine, Point, Undo } from './engine';
 import { Failure, GameError } from './failure';
+import { wrap } from './plant';
 import { canvasesOf, Reach } from './reach';
 import { findNode, type Selector } from './resolve';
 import { Aftermath } from './settle';
@@ -73,6 +74,12 @@ export const call = (engine: Engine, args: ActArgs & { args?: unknown[] }) =>
 export const set = (engine: Engine, args: ActArgs & { value: unknown }) =>
   evaluate(engine, args, planSet(engine, args.sel, args.value));
 
+/** Cocos focuses its canvas as a touch begins. If that scrolled the page, the touch would end somewhere else. */
+const focusInPlace = (canvas: HTMLCanvasElement): Undo =>
+  wrap(canvas, 'focus', (focus, self, [options]) =>
+    focus.call(self, { ...(options as FocusOptions), preventScroll: true }),
+  );
+
 /** Real input comes from the browser, so it is bracketed by two calls. */
 export class RealInput {
   private readonly waiting = new Map<number, { aftermath: Aftermath; thrown(): string[]; ran(): object | undefined }>();
@@ -115,6 +122,7 @@ export class RealInput {
     const aftermath = new Aftermath(engine, args.settleMs);
     const watch = points.length > 0 ? engine.watchPresses() : undefined;
     if (watch) aftermath.atEnd(watch.stop);
+    if (canvas) aftermath.atEnd(focusInPlace(canvas));
     const ran = () => watch && whatRan(engine, watch, meant);
     this.waiting.set(++this.lastToken, { aftermath, thrown: collectThrown(), ran });
     return { token: this.lastToken, ref, points, finger: engine.wantsFinger() };

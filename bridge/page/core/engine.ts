@@ -68,12 +68,15 @@ export interface PressWatch<N> {
   stop(): void;
 }
 
+/** Runs the game's code as part of an action. */
+export type Within = (run: () => unknown) => unknown;
+
 /** Follows the work that an action starts in the engine. */
 export interface WorkWatch {
   /** Things under way that will end: timers, tweens, loads. Each maps to the milliseconds it may be waited for. */
   running(): Map<unknown, number>;
   /** Has each run of one of those go through `within`, until stop. */
-  follow?(work: unknown, within: (run: () => unknown) => unknown): void;
+  follow?(work: unknown, within: Within): void;
   stop(): void;
 }
 
@@ -149,8 +152,8 @@ export interface Engine<N extends SceneNode = SceneNode> {
   callsByName(key: PropertyKey, method: Fn): boolean;
   /** Keeps a node and its children from being drawn, without running the game's code. */
   conceal?(node: N): Undo;
-  /** `caused` tells whether the code running now descends from the action. */
-  watchWork(caused: () => boolean, proceed: () => void): WorkWatch;
+  /** `caused` tells whether the code running now descends from the action. `resume` runs what the engine put off for it. */
+  watchWork(caused: () => boolean, proceed: () => void, resume: Within): WorkWatch;
   /** How many assets are being loaded. */
   assetsPending(): number;
   /** Which of the internals that the adapter relies on are there. */

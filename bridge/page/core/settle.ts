@@ -42,7 +42,10 @@ export class Aftermath {
     private readonly limit = SETTLE_MS,
   ) {
     this.before = new SceneState(engine);
-    this.work = engine.watchWork(this.isCaused, this.proceed);
+    this.work = engine.watchWork(this.isCaused, this.proceed, (run) => {
+      this.adopting = true;
+      return this.within(run);
+    });
     this.foreign = new Set(this.work.running().keys());
     const abandoned = later(() => this.stop(), ABANDONED_MS);
     this.undos.push(
