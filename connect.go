@@ -16,6 +16,7 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/redact"
+	"github.com/copse-debug/copse-debug/internal/clock"
 	"github.com/copse-debug/copse-debug/internal/dom"
 )
 
@@ -31,6 +32,7 @@ type Options struct {
 	Engine     string `json:"engine,omitempty" enum:"auto,cocos,pixi" help:"the engine to look for"`
 	Headed     bool   `json:"headed,omitzero" help:"show the launched browser"`
 	FPS        int    `json:"fps,omitzero" help:"limit a launched game's frame rate"`
+	Seed       *int   `json:"seed,omitzero" help:"own a launched game's time and chance: the same seed and operations give the same game"`
 	Chrome     string `json:"chrome,omitempty" path:"file" help:"the browser to launch"`
 	Profile    string `json:"profile,omitempty" path:"file" help:"a profile folder for it, kept afterwards"`
 	Viewport   string `json:"viewport,omitempty" help:"the launched page's size, as WxH"`
@@ -68,6 +70,10 @@ func (o Options) check() error {
 		return fault.New(fault.Usage, "--match and --pick choose among a running Chrome's tabs, and a URL or --demo opens a new one; give one or the other")
 	case !o.Launches() && (o.Headed || o.Mobile || o.FPS != 0 || o.Profile != "" || o.Viewport != ""):
 		return fault.New(fault.Usage, "--headed, --mobile, --fps, --profile and --viewport are for a launched browser; give the game's URL too")
+	case o.Seed != nil && !o.Launches():
+		return fault.New(fault.Usage, "--seed takes over a game's time from its first script, so it cannot be used on a tab of your own; give the game's URL, and it is launched")
+	case o.Seed != nil && (*o.Seed < 0 || *o.Seed > clock.MaxSeed):
+		return fault.New(fault.Usage, "%d is no seed; it is a whole number from 0 to %d", *o.Seed, clock.MaxSeed)
 	case o.FPS < 0 || o.Pick < 0:
 		return fault.New(fault.Usage, "--fps and --pick count from 1")
 	}
@@ -208,14 +214,16 @@ func (c *connection) open(ctx context.Context, isolated, deferred bool) (_ *Sess
 		}
 	}
 	err = c.cookies.Load(ctx, tab)
-	if err == nil && c.options.FPS > 0 {
+	s := newSession(c, tab)
+	s.unopened.Store(&c.gameURL)
+	if err == nil && c.options.Seed != nil {
+		err = s.seed(ctx, c.options)
+	} else if err == nil && c.options.FPS > 0 {
 		err = tab.Prepare(ctx, func(ctx context.Context, s *cdpclient.Session) error {
 			_, err := s.Page.AddScriptToEvaluateOnNewDocument(ctx, page.NewAddScriptToEvaluateOnNewDocumentArgs(bridge.FrameLimiter(c.options.FPS)))
 			return err
 		})
 	}
-	s := newSession(c, tab)
-	s.unopened.Store(&c.gameURL)
 	if err == nil && !deferred {
 		err = s.Start(ctx)
 	}

@@ -96,7 +96,7 @@ func (s *Session) awaitBinding(ctx context.Context, id int, booting, mustBind bo
 	}
 	told := ""
 	for {
-		b, err := s.Debugger.AwaitBinding(ctx, id, func(b debugger.Breakpoint) bool {
+		b, err := s.awaitBreakpoint(ctx, id, func(b debugger.Breakpoint) bool {
 			if b.Pending == nil || !debugger.CanWait(b.Pending) || !mustBind {
 				return true
 			}
@@ -113,12 +113,25 @@ func (s *Session) awaitBinding(ctx context.Context, id int, booting, mustBind bo
 			return err
 		}
 		grace, cancel := context.WithTimeout(ctx, wiringGrace)
-		_, err = s.Debugger.AwaitBinding(grace, id, func(now debugger.Breakpoint) bool { return now.Pending == nil || debugger.CanWait(now.Pending) })
+		_, err = s.awaitBreakpoint(grace, id, func(now debugger.Breakpoint) bool { return now.Pending == nil || debugger.CanWait(now.Pending) })
 		cancel()
 		if err != nil {
 			return b.Pending
 		}
 	}
+}
+
+// awaitBreakpoint waits until a breakpoint stands as wanted. A seeded game is looked at after each of its frames.
+func (s *Session) awaitBreakpoint(ctx context.Context, id int, isWanted func(debugger.Breakpoint) bool) (debugger.Breakpoint, error) {
+	for s.Game.Clock != nil && ctx.Err() == nil {
+		if b, stands := s.Debugger.Get(id); !stands || isWanted(b) {
+			break
+		}
+		if err := cmp.Or(s.Game.SleepToFrame(ctx, 0), s.Debugger.Refresh(ctx)); err != nil && ctx.Err() == nil {
+			return debugger.Breakpoint{}, err
+		}
+	}
+	return s.Debugger.AwaitBinding(ctx, id, isWanted)
 }
 
 // WaitPause returns the present pause, or waits for one. Only a pause whose Seq is above after counts.
@@ -130,7 +143,7 @@ func (s *Session) WaitPause(ctx context.Context, after int) (*debugger.Pause, er
 	if err := s.Debugger.Engage(ctx); err != nil {
 		return nil, err
 	}
-	pause, err := s.Debugger.NextPause(ctx, after)
+	pause, err := s.Debugger.AwaitPause(ctx, after)
 	if !fault.Is(err, fault.Timeout) {
 		return pause, err
 	}

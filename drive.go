@@ -36,6 +36,7 @@ type Outcome struct {
 	Calls []debugger.Ran `json:"calls,omitzero"`
 	// BreakpointsSkipped says that the code ran while the game was stopped.
 	BreakpointsSkipped bool `json:"breakpointsSkipped,omitzero"`
+	Timing
 	Stop
 }
 
@@ -44,12 +45,16 @@ func (s *Session) act(ctx context.Context, run func(context.Context) (bridge.Eff
 	if err := s.Tab.Blocked(); err != nil {
 		return Outcome{}, err
 	}
-	wasStopped := s.IsStopped()
 	// Errors at boot are not this operation's, so the count starts once there is a scene.
 	if _, err := s.Game.Document(ctx); err != nil {
 		return Outcome{}, err
 	}
-	mark := s.Tab.Console.Mark()
+	return s.observe(ctx, run)
+}
+
+// observe is act for a game that need not have started.
+func (s *Session) observe(ctx context.Context, run func(context.Context) (bridge.Effect, error)) (Outcome, error) {
+	wasStopped, mark := s.IsStopped(), s.Tab.Console.Mark()
 	var (
 		effect bridge.Effect
 		pause  *debugger.Pause
@@ -70,7 +75,7 @@ func (s *Session) act(ctx context.Context, run func(context.Context) (bridge.Eff
 		entries = append(entries, caughtEntry(thrown[0], effect.Stack, s.Game.Session()))
 	}
 	effect.Thrown, effect.Stack, effect.Began = nil, "", 0
-	outcome := Outcome{Effect: effect, Errors: s.describeLogs(ctx, entries), BreakpointsSkipped: wasStopped}
+	outcome := Outcome{Effect: effect, Errors: s.describeLogs(ctx, entries), BreakpointsSkipped: wasStopped, Timing: s.Timing(ctx)}
 	if len(thrown) == 0 {
 		return outcome, nil
 	}

@@ -38,7 +38,7 @@ func (s *Session) WaitFor(ctx context.Context, sel string, wanted bridge.Wanted)
 		return Outcome{}, err
 	}
 	value, pause, err := untilPause(ctx, s, abandon, func(ctx context.Context) (bridge.Value, error) { return s.Game.WaitFor(ctx, sel, wanted) })
-	return Outcome{Effect: bridge.Effect{Value: value}, Stop: StopAt(pause)}, err
+	return Outcome{Effect: bridge.Effect{Value: value}, Stop: StopAt(pause), Timing: s.Timing(ctx)}, err
 }
 
 // Watched is a timeline, or the stop that ended it.
@@ -52,12 +52,8 @@ func (s *Session) Watch(ctx context.Context, options bridge.WatchOptions) (Watch
 	if err := s.Debugger.RequireRunning("watch"); err != nil {
 		return Watched{}, err
 	}
-	watching, cancel := context.WithCancel(ctx)
+	watching, cancel := s.Game.UntilStop(ctx)
 	defer cancel()
-	go func() {
-		defer cancel()
-		_, _ = s.Debugger.NextPause(watching, 0) // either way the watch is over
-	}()
 	timeline, err := s.Game.Watch(watching, options)
 	stop := StopAt(s.Debugger.Current())
 	if stop.Paused != nil {

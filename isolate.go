@@ -11,10 +11,20 @@ import (
 //
 // s must have been launched on a URL, a folder or the demo. With Options.Deferred it loads no game itself.
 func (s *Session) Isolated(ctx context.Context) (*Session, error) {
+	return s.IsolatedWithSeed(ctx, s.Seed())
+}
+
+// IsolatedWithSeed is Isolated with another seed, or with none.
+func (s *Session) IsolatedWithSeed(ctx context.Context, seed *int) (*Session, error) {
 	if !s.Launched() {
 		return nil, fault.New(fault.Usage, "a tab of your own cannot be opened afresh; connect with the game's URL")
 	}
-	fresh, err := s.connection.open(ctx, true, false)
+	reseeded := *s.connection
+	reseeded.options.Seed = seed
+	if err := reseeded.options.check(); err != nil {
+		return nil, err
+	}
+	fresh, err := reseeded.open(ctx, true, false)
 	if err != nil {
 		return nil, err
 	}

@@ -41,6 +41,7 @@ type sessionState struct {
 	closing   sync.Once
 	network   *cdpclient.Network
 	overtaken overtakenActions
+	pacer     pacer
 	earlier   struct {
 		once     sync.Once
 		requests []cdpclient.Request
@@ -108,6 +109,8 @@ type Status struct {
 	URL   string `json:"url"`
 	Title string `json:"title"`
 	bridge.State
+	Seed *int `json:"seed,omitzero"`
+	Timing
 	Launched    bool            `json:"launched,omitzero"`
 	Breakpoints int             `json:"breakpoints"`
 	Paused      *debugger.Pause `json:"paused,omitzero"`
@@ -131,6 +134,7 @@ func (s *Session) Status(ctx context.Context) (Status, error) {
 	if err != nil {
 		status.Problem = fault.From(err).Message
 	}
+	status.Seed, status.Timing = s.Seed(), s.Timing(quick)
 	return status, nil
 }
 

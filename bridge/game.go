@@ -11,6 +11,8 @@ import (
 
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
+	"github.com/copse-debug/copse-debug/internal/clock"
 )
 
 // Game is the game in a tab, whichever frame holds it now.
@@ -24,6 +26,10 @@ type Game struct {
 	IsStopped func() bool
 	// Stops counts the stops so far. One ends a wait however short it is, since its operation has returned that stop.
 	Stops func() int
+	// UntilStop derives a context that also ends when the debugger holds the game.
+	UntilStop func(context.Context) (context.Context, context.CancelFunc)
+	// Clock is nil unless the game is seeded.
+	Clock *clock.Clock
 	// Lapsed is told when a lease has run out although this client lives, as when its process was suspended.
 	Lapsed func()
 	// Modules finds the names that neither the scene nor the class registry has. It may be nil.
@@ -53,10 +59,14 @@ type documents struct {
 
 const pollInterval = 15 * time.Millisecond
 
+// framesPerLook is how far a seeded game goes between two looks for its scene, each of which costs many frames' time.
+const framesPerLook = 4
+
 // New looks for a game of one of the EngineChoices in a tab, when first asked to.
 func New(tab *cdpclient.Tab, engine string) *Game {
 	g := &Game{
 		Tab: tab, Name: "__copse_" + rand.Text()[:8], engine: engine, IsStopped: func() bool { return false }, Stops: func() int { return 0 },
+		UntilStop:   context.WithCancel,
 		expectsBoot: &atomic.Bool{}, documents: &documents{agents: map[*cdpclient.Context]*agentSlot{}},
 	}
 	tab.On(func(event cdpclient.Event) {
@@ -167,6 +177,9 @@ func (g *Game) Find(ctx context.Context) (*Agent, error) {
 	if current := g.located(); current != nil {
 		return current, nil
 	}
+	if err := g.AwaitStill(ctx); err != nil {
+		return nil, err
+	}
 	var agent *Agent
 	err := g.retry(ctx, func() (again bool, err error) {
 		found, state, booting, err := g.Locate(ctx)
@@ -194,7 +207,10 @@ func (g *Game) Document(ctx context.Context) (agent *Agent, err error) {
 	if current := g.located(); current != nil {
 		return current, nil
 	}
-	start := time.Now()
+	if err := g.AwaitStill(ctx); err != nil {
+		return nil, err
+	}
+	waited := g.stopwatch(ctx)
 	err = g.retry(ctx, func() (again bool, err error) {
 		found, state, booting, err := g.Locate(ctx)
 		top := g.Tab.Top()
@@ -202,7 +218,7 @@ func (g *Game) Document(ctx context.Context) (agent *Agent, err error) {
 		if err != nil || state.Scene != nil {
 			return false, err
 		}
-		isStarting := (booting || found != nil) && g.waitedFor.Load() != top && time.Since(start) < bootAllowance
+		isStarting := (booting || found != nil) && g.waitedFor.Load() != top && waited() < bootAllowance
 		if top == nil || isStarting && !g.IsStopped() {
 			return true, errNoEngine
 		}
@@ -233,10 +249,10 @@ func (g *Game) retry(ctx context.Context, try func() (again bool, err error)) er
 			told = waitingFor
 			g.Progress(waitingFor)
 		}
-		select {
-		case <-ctx.Done():
+		if err := g.awaitChange(ctx, last, time.Since(tried)); ctx.Err() != nil {
 			return fault.OnTimeout(ctx, last)
-		case <-time.After(max(pollInterval, 2*time.Since(tried))):
+		} else if err != nil {
+			return err
 		}
 		if g.Stops() != stops {
 			return last
@@ -244,8 +260,21 @@ func (g *Game) retry(ctx context.Context, try func() (again bool, err error)) er
 	}
 }
 
+// awaitChange gives the game time to mend a failure, which it took that long to find.
+func (g *Game) awaitChange(ctx context.Context, failure error, took time.Duration) error {
+	switch {
+	case g.Clock == nil:
+		return notify.Sleep(ctx, max(pollInterval, 2*took))
+	case isBooting(failure):
+		return g.run(ctx, clock.Demand{Frames: framesPerLook})
+	}
+	return g.run(ctx, clock.Demand{Frames: 1})
+}
+
+func isBooting(err error) bool { return errors.Is(err, errNoEngine) || errors.Is(err, errNoScene) }
+
 func waitingText(err error) string {
-	if errors.Is(err, errNoEngine) || errors.Is(err, errNoScene) {
+	if isBooting(err) {
 		return "waiting for the game to show a scene"
 	}
 	return "waiting: " + err.Error()
@@ -275,8 +304,16 @@ func (g *Game) onSelector(ctx context.Context, call func(*Agent) error) error {
 			return false, err
 		}
 		err = call(agent)
-		return g.lostScene(err) || IsMiss(err) && g.waitsForBoot(), err
+		return g.lostScene(err) || IsMiss(err) && g.waitsForBoot() && !g.hasHadTimeToBoot(ctx), err
 	})
+}
+
+// seededBootMs bounds the game time that a misspelt selector can use up.
+const seededBootMs = 30_000
+
+func (g *Game) hasHadTimeToBoot(ctx context.Context) bool {
+	now := g.Time(ctx)
+	return now != nil && now.GameTime >= seededBootMs
 }
 
 // Session is the session of the game's frame as last seen, else the tab's. It asks the page nothing.

@@ -83,17 +83,13 @@ func (g *Game) Key(ctx context.Context, chord string, hold time.Duration, settle
 		return Effect{}, err
 	}
 	return g.realInput(ctx, inputArgs{SettleMs: settleMs(settle)}, func(ctx context.Context, _ []cdpclient.Point, _ bool) error {
-		return g.Tab.PressKey(ctx, key, func() { g.hold(ctx, hold) })
+		return g.Tab.PressKey(ctx, key, func() { g.rest(ctx, hold) })
 	})
 }
 
-// hold waits for a time and then for a frame, in which the game sees what is held.
-func (g *Game) hold(ctx context.Context, duration time.Duration) {
-	select {
-	case <-time.After(duration):
-		_ = g.NextFrame(ctx) // what is held is let go in any case
-	case <-ctx.Done():
-	}
+// rest waits for a time and then for a frame, in which the game sees what is held.
+func (g *Game) rest(ctx context.Context, duration time.Duration) {
+	_ = g.SleepToFrame(ctx, duration) // what is held is let go in any case
 }
 
 // Pace is the timing of a touch.
@@ -104,7 +100,7 @@ type Pace struct {
 
 func (g *Game) click(hold time.Duration) func(context.Context, []cdpclient.Point, bool) error {
 	return func(ctx context.Context, at []cdpclient.Point, finger bool) error {
-		return g.Tab.PacedStroke(ctx, finger, at, func(int) { g.hold(ctx, hold) })
+		return g.Tab.PacedStroke(ctx, finger, at, func(int) { g.rest(ctx, hold) })
 	}
 }
 
@@ -136,19 +132,16 @@ func (g *Game) Drag(ctx context.Context, from, to string, settle Settle, pace ..
 			along := float64(step) / dragSteps
 			path = append(path, cdpclient.Point{X: ends[0].X + along*(ends[1].X-ends[0].X), Y: ends[0].Y + along*(ends[1].Y-ends[0].Y)})
 		}
-		var moving time.Time
+		var moved func() time.Duration
 		return g.Tab.PacedStroke(ctx, finger, path, func(step int) {
 			switch step {
 			case 0:
-				g.hold(ctx, hold)
-				moving = time.Now()
+				g.rest(ctx, hold)
+				moved = g.stopwatch(ctx)
 			case dragSteps:
-				g.hold(ctx, time.Until(moving.Add(duration)))
+				g.rest(ctx, duration-moved())
 			default:
-				select {
-				case <-time.After(time.Until(moving.Add(duration * time.Duration(step) / dragSteps))):
-				case <-ctx.Done():
-				}
+				_ = g.Sleep(ctx, duration*time.Duration(step)/dragSteps-moved()) // the next move reports the end of ctx
 			}
 		})
 	})

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/mafredri/cdp/protocol/runtime"
@@ -48,12 +47,24 @@ var (
 // Patch runs hooks around a method of an instance, of a class, or of a global such as Math.random.
 // The patch lasts until ClearPatches, a reload, or the end of this connection.
 func (g *Game) Patch(ctx context.Context, sel string, hooks Hooks) (patched Value, err error) {
-	parsed, err := selector.ParseMember(sel)
-	if err = cmp.Or(err, hooks.Check()); err != nil {
+	if err := hooks.Check(); err != nil {
 		return patched, err
 	}
+	err = g.wrapMethod(ctx, sel, hooks, func(agent *Agent, sel selector.Selector, objects []runtime.CallArgument) error {
+		patched, err = pagePatch.Read(ctx, agent, selArgs{sel}, objects...)
+		return err
+	})
+	return patched, err
+}
+
+// wrapMethod has wrap put something round a method. The objects are the makers of the three hooks, and then hiddenHolders.
+func (g *Game) wrapMethod(ctx context.Context, sel string, hooks Hooks, wrap func(*Agent, selector.Selector, []runtime.CallArgument) error) error {
+	parsed, err := selector.ParseMember(sel)
+	if err != nil {
+		return err
+	}
 	g.KeepLease()
-	err = g.onSelector(ctx, func(agent *Agent) error {
+	return g.onSelector(ctx, func(agent *Agent) error {
 		group := g.NewGroup()
 		defer agent.Release(group)
 		var objects []runtime.CallArgument
@@ -67,14 +78,13 @@ func (g *Game) Patch(ctx context.Context, sel string, hooks Hooks) (patched Valu
 		return g.orByName(ctx, agent, parsed, parsed, func(sel selector.Selector) error {
 			return g.assigning(ctx, agent, sel, true, func() error {
 				hidden, err := agent.hiddenHolders(ctx, group, closuresArgs{Sel: &sel})
-				if err == nil {
-					patched, err = pagePatch.Read(ctx, agent, selArgs{sel}, append(objects, hidden...)...)
+				if err != nil {
+					return err
 				}
-				return err
+				return wrap(agent, sel, append(objects, hidden...))
 			})
 		})
 	})
-	return patched, err
 }
 
 // compileHook gives a function that makes the hook, given one that its loops are to call.

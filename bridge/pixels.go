@@ -22,9 +22,11 @@ type bounds struct {
 }
 
 var (
-	pageBoundsOf = pagecall.Declare[selArgs, bounds]("boundsOf")
-	pageConceal  = pagecall.Declare[selArgs, pagecall.None]("conceal")
-	pageReveal   = pagecall.Declare[pagecall.None, pagecall.None]("reveal")
+	pageBoundsOf  = pagecall.Declare[selArgs, bounds]("boundsOf")
+	pageConceal   = pagecall.Declare[selArgs, pagecall.None]("conceal")
+	pageReveal    = pagecall.Declare[pagecall.None, pagecall.None]("reveal")
+	pageShowFrame = pagecall.Declare[pagecall.None, pagecall.None]("showFrame")
+	pageRepaint   = pagecall.Declare[pagecall.None, pagecall.None]("repaint")
 )
 
 // boundsInTab is where a node is in the tab's viewport.
@@ -42,6 +44,16 @@ func (g *Game) boundsInTab(ctx context.Context, ref string) (bounds, error) {
 }
 
 func (g *Game) capture(ctx context.Context) ([]byte, error) {
+	if g.Clock != nil {
+		// A seeded game's frames go by undrawn.
+		agent, _, _, err := g.Locate(ctx)
+		if err == nil && agent != nil {
+			_, err = pageShowFrame.Read(ctx, agent, pagecall.None{})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
 	var reply page.CaptureScreenshotReply
 	err := g.Tab.Call(ctx, "Page.captureScreenshot", page.NewCaptureScreenshotArgs().SetOptimizeForSpeed(true), &reply)
 	if fault.Is(err, fault.Timeout) {
@@ -143,7 +155,7 @@ func (g *Game) addsToPicture(ctx context.Context, ref string, corners []cdpclien
 			_, err = pageReveal.Read(ctx, agent, pagecall.None{})
 		}
 		if err == nil {
-			err = g.NextFrame(ctx)
+			_, err = pageRepaint.Await(ctx, agent, pagecall.None{})
 		}
 		if err == nil {
 			pictures[i], err = g.captureBox(ctx, corners)

@@ -207,6 +207,8 @@ type Effect struct {
 	Unsettled string `json:"unsettled,omitempty"`
 	// Hidden says that the tab is in the background, where the game runs no frames.
 	Hidden bool `json:"hidden,omitzero"`
+	// Held says that a hold keeps the game from running frames.
+	Held bool `json:"held,omitzero"`
 	// Thrown has the text of each error that the code threw.
 	Thrown []string `json:"thrown,omitempty"`
 	// Began is when the code started to run, in milliseconds since 1970.

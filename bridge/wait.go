@@ -115,7 +115,7 @@ func (g *Game) Watch(ctx context.Context, options WatchOptions) (Timeline, error
 	if _, err := g.Find(ctx); err != nil {
 		return Timeline{}, err
 	}
-	timeline, last, start := Timeline{StoppedBy: "duration"}, map[string]json.RawMessage{}, time.Now()
+	timeline, last, passed := Timeline{StoppedBy: "duration"}, map[string]json.RawMessage{}, g.stopwatch(ctx)
 	for end := options.Duration; ; {
 		values, until, err := g.sample(ctx, sels, options)
 		if ctx.Err() != nil {
@@ -127,7 +127,8 @@ func (g *Game) Watch(ctx context.Context, options WatchOptions) (Timeline, error
 		if err != nil && !fault.Is(err, fault.Interrupted) {
 			return timeline, err
 		}
-		timeline.Elapsed = time.Since(start).Milliseconds()
+		elapsed := passed()
+		timeline.Elapsed = elapsed.Milliseconds()
 		moment := Moment{timeline.Elapsed, map[string]json.RawMessage{}}
 		for name, value := range values {
 			if !bytes.Equal(value, last[name]) {
@@ -146,18 +147,14 @@ func (g *Game) Watch(ctx context.Context, options WatchOptions) (Timeline, error
 		switch {
 		case timeline.StoppedBy == "until":
 		case string(until) == "true":
-			timeline.StoppedBy, timeline.UntilThrew, end = "until", "", time.Since(start)+options.Settle
+			timeline.StoppedBy, timeline.UntilThrew, end = "until", "", elapsed+options.Settle
 		case jsonx.Unmarshal(until, &thrown) == nil:
 			timeline.UntilThrew = thrown.Text
 		}
-		if end > 0 && time.Since(start) >= end {
+		if end > 0 && elapsed >= end {
 			return timeline, nil
 		}
-		select {
-		case <-time.After(max(options.Interval, time.Millisecond)):
-			_ = g.NextFrame(ctx) // the next sample reports what went wrong
-		case <-ctx.Done():
-		}
+		_ = g.SleepToFrame(ctx, max(options.Interval, time.Millisecond)) // the next sample reports what went wrong
 	}
 }
 

@@ -35,6 +35,10 @@ func (t *Tab) adopt(parent *Session, attached target.AttachedToTargetReply) {
 	if attached.TargetInfo.Type != "iframe" {
 		go func() {
 			defer started()
+			if attached.TargetInfo.Type == "worker" && t.prepareWorker(child) {
+				child.Post("Runtime.runIfWaitingForDebugger", nil)
+				return
+			}
 			// A detach would overtake the command.
 			_ = child.Send("Runtime.runIfWaitingForDebugger", nil, func(error) { // if it fails, Chrome lets everything go
 				go parent.Post("Target.detachFromTarget", target.NewDetachFromTargetArgs().SetSessionID(attached.SessionID))
@@ -53,6 +57,39 @@ func (t *Tab) adopt(parent *Session, attached target.AttachedToTargetReply) {
 	} else {
 		t.joinFrame(child, start)
 	}
+}
+
+// PrepareWorkers has a script run first in each dedicated worker that starts from now on. Workers wait for it only once Prepare has been called.
+func (t *Tab) PrepareWorkers(script string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.workerScript = script
+}
+
+// prepareWorker reports whether there is a script for workers, in which case we stay attached for the worker's own.
+func (t *Tab) prepareWorker(worker *Session) bool {
+	t.mu.Lock()
+	script := t.workerScript
+	t.mu.Unlock()
+	if script == "" {
+		return false
+	}
+	worker.events.Add(func(event Event) {
+		switch event.Method {
+		case "Target.attachedToTarget":
+			t.handle(event)
+		case "Debugger.paused":
+			go func() {
+				_ = worker.Call(worker.life, "Runtime.evaluate", map[string]string{"expression": script}, nil) // it fails if the worker is gone
+				worker.Post("Debugger.disable", nil)
+			}()
+		}
+	})
+	worker.Post("Target.setAutoAttach", autoAttach(true))
+	// Until its own script is about to run, a worker lacks some of its globals.
+	worker.Post("Debugger.enable", nil)
+	_ = worker.Call(worker.life, "Debugger.setInstrumentationBreakpoint", map[string]string{"instrumentation": "beforeScriptExecution"}, nil) // likewise
+	return true
 }
 
 // joinFrame counts a frame as joining at once, and calls then when it has joined or is gone.

@@ -28,6 +28,7 @@ type Tab struct {
 	topFrameID   string
 	contexts     []*Context
 	preparations []func(context.Context, *Session) error
+	workerScript string
 	// joining counts the frames that have yet to answer, and starting the frames and workers that may be waiting for us.
 	joining, starting int
 	isSuspended       bool

@@ -52,6 +52,7 @@ func (d *Debugger) step(ctx context.Context, from *Pause, plan func() action) (*
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
+	defer d.game.RunMeanwhile(ctx, true)() // it may be a step over an await
 	next, err := d.runner.leave(ctx, from, plan)
 	if fault.Is(err, fault.Timeout) {
 		err = fault.New(fault.Timeout, "the step has not arrived yet, and the game is running; wait_pause waits on, and pause stops it")
@@ -132,7 +133,7 @@ func (d *Debugger) RunTo(ctx context.Context, line string) (*Pause, error) {
 	if err != nil {
 		return nil, err
 	}
-	pause, err := d.NextPause(ctx, after)
+	pause, err := d.AwaitPause(ctx, after)
 	if fault.Is(err, fault.Timeout) {
 		err = fault.New(fault.Timeout, "the game has not reached %s yet, and is running; wait_pause waits on", line)
 	}
@@ -224,7 +225,7 @@ func (d *Debugger) stepFrame(ctx context.Context) (*Pause, error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, frameWait, fault.New(fault.Timeout, "the game ran no frame in %v, and is running: its own loop is paused, or its tab is hidden", frameWait))
 	defer cancel()
-	return d.NextPause(ctx, after)
+	return d.AwaitPause(ctx, after)
 }
 
 // SkipUntilNewDocument resumes the game, and keeps the documents that are there

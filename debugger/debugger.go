@@ -75,6 +75,7 @@ func New(game *bridge.Game) *Debugger {
 	d.runner.runsOn = d.binder.sweepLater
 	game.IsStopped = func() bool { return d.Current() != nil }
 	game.Stops = func() int { return int(d.runner.shown.Load()) }
+	game.UntilStop = d.untilStop
 	game.Lapsed = func() {
 		d.applyIfEnabled()
 		go d.binder.deoptimizePatched()

@@ -67,7 +67,7 @@ func (f *filter) describe(ctx context.Context, p *pauseDetail, found *findings) 
 		p = p.shownAt(ctx, *line)
 	}
 	pause := found.Pause
-	pause.laterHits = later
+	pause.laterHits, pause.Time = later, f.game.Time(ctx)
 	var evals []string
 	for _, each := range found.hits {
 		if each.Kind != kindRunTo {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/frames"
 )
@@ -24,6 +25,8 @@ type Pause struct {
 	Returned *frames.Variable `json:"returned,omitzero"`
 	// ConditionError is what a breakpoint's condition threw.
 	ConditionError string `json:"conditionError,omitempty"`
+	// Time is set if the game is seeded.
+	*bridge.Time
 	// Evals are the results of the breakpoints' expressions.
 	Evals []Eval `json:"-"`
 
@@ -69,6 +72,23 @@ func (d *Debugger) NextPause(ctx context.Context, after int) (*Pause, error) {
 		return nil, err
 	}
 	return pause, nil
+}
+
+func (d *Debugger) untilStop(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		_, _ = d.NextPause(ctx, 0) // either way ctx is over
+	}()
+	return ctx, cancel
+}
+
+// AwaitPause is NextPause for a caller who needs the game to get there, which a seeded one does not by itself.
+func (d *Debugger) AwaitPause(ctx context.Context, after int) (*Pause, error) {
+	if pause := d.Current(); pause == nil || pause.Seq <= after {
+		defer d.game.RunMeanwhile(ctx, false)()
+	}
+	return d.NextPause(ctx, after)
 }
 
 // Stopped is the present pause. It is an error if the game is running.

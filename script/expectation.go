@@ -10,7 +10,7 @@ import (
 // incidental are the keys of a result that differ between two runs of the same steps: times, numbers of handles, and addresses.
 var incidental = []string{
 	"t", "elapsed", "ms", "next", "seq", "id", "ids", "handle", "breakpoints", "hits", "url", "stack", "tabId",
-	"truncated", "unsettled", "hidden", "delta",
+	"truncated", "unsettled", "hidden", "delta", "uncontrolled", "heldMs", "sinceMs", "frame", "gameTime",
 }
 
 // gameData are the keys under which the names are the game's own.

@@ -80,7 +80,7 @@ func (d *document) script() (s Script, err error) {
 	fields, keys := s.fields(), places{}
 	maps.Copy(fields, map[string]field{
 		"name": {&s.Name, aString}, "continueOnFail": {&s.ContinueOnFail, aBoolean},
-		"$schema": {new(string), aString}, "note": {new(string), aString},
+		"seed": {&s.Seed, "a whole number"}, "$schema": {new(string), aString}, "note": {new(string), aString},
 		// The result of dump_script has these, and is a script as it stands.
 		"ok": {new(bool), aBoolean}, "truncated": {new(bool), aBoolean},
 	})

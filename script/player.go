@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 )
 
 // Executed is a step with its result.
@@ -82,7 +82,7 @@ func (p *player) play(ctx context.Context, step Step) Executed {
 	ran := Executed{Step: step}
 	switch waiter, isWaiter := p.driver.(Waiter); {
 	case step.Name() == sleepOp:
-		ran.Result = sleep(ctx, step)
+		ran.Result = p.sleep(ctx, step)
 	case isWaiter && p.waitsForTargets:
 		ran.Result = waiter.InvokeWhenReady(ctx, step.Name(), jsonx.Must(step.Arguments()), step.expectsFailure)
 	default:
@@ -125,12 +125,14 @@ func (p *player) withAftermath(ctx context.Context, ran Executed) Executed {
 	return ran
 }
 
-func sleep(ctx context.Context, step Step) json.RawMessage {
+func (p *player) sleep(ctx context.Context, step Step) json.RawMessage {
 	duration, _ := step.sleepTime() // Validate has read it
-	select {
-	case <-time.After(duration):
-		return json.RawMessage(`{"ok":true}`)
-	case <-ctx.Done():
-		return withMembers(jsonx.Must(fault.From(context.Cause(ctx))), Args{"ok": false})
+	pass := notify.Sleep
+	if keeper, keepsTime := p.driver.(Timekeeper); keepsTime {
+		pass = keeper.Sleep
 	}
+	if err := pass(ctx, duration); err != nil {
+		return withMembers(jsonx.Must(fault.From(err)), Args{"ok": false})
+	}
+	return json.RawMessage(`{"ok":true}`)
 }

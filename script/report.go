@@ -18,6 +18,9 @@ type Report struct {
 	FailedAt *int `json:"failedAt,omitzero"`
 	// Steps are those that ran.
 	Steps []StepReport `json:"steps"`
+	// Seed is the script's. Uncontrolled names what took part although it is outside a seed, so that another run may differ.
+	Seed         *int     `json:"seed,omitzero"`
+	Uncontrolled []string `json:"uncontrolled,omitempty"`
 	// Error is where a suite keeps the error of RunScript.
 	Error *fault.Error `json:"error,omitzero"`
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/copse-debug/copse-debug/fault"
 )
 
 // smallReads are the operations whose result is reported without being asked for.
@@ -15,9 +17,21 @@ const tidyTimeout = 5 * time.Second
 // RunScript runs a script and checks each step. A script that fails is no error: see Report.Pass.
 // The error says that the script was refused, that the game did not come up, or that ctx ended.
 func RunScript(ctx context.Context, driver Driver, s Script) (report Report, err error) {
-	report = Report{Name: s.Name, File: s.File, Steps: []StepReport{}}
+	report = Report{Name: s.Name, File: s.File, Seed: s.Seed, Steps: []StepReport{}}
 	if err := s.Validate(driver.Check); err != nil {
 		return report, err
+	}
+	keeper, keepsTime := driver.(Timekeeper)
+	if keepsTime {
+		defer func() { report.Uncontrolled = keeper.Uncontrolled() }()
+	}
+	if s.Seed != nil && !keepsTime {
+		return report, fault.New(fault.Usage, "the script has a seed, which its driver cannot give a game")
+	}
+	if s.Seed != nil {
+		if err := keeper.RequireSeed(ctx, *s.Seed); err != nil {
+			return report, err
+		}
 	}
 	p := player{driver: driver, waitsForTargets: true}
 	var ran []Executed

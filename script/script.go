@@ -11,6 +11,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/copse-debug/copse-debug/fault"
@@ -46,9 +47,21 @@ type Waiter interface {
 	AwaitActions(ctx context.Context, after Step) error
 }
 
+// Timekeeper is what a Driver also implements if its game can be seeded.
+type Timekeeper interface {
+	// RequireSeed comes before the first step of a script with a seed. It fails unless the game has that one.
+	RequireSeed(ctx context.Context, seed int) error
+	// Sleep lets that much of the game's time pass.
+	Sleep(ctx context.Context, d time.Duration) error
+	// Uncontrolled names what has taken part although it is outside the seed.
+	Uncontrolled() []string
+}
+
 // Script is a test.
 type Script struct {
 	Name string `json:"name,omitempty"`
+	// Seed is the one that its game must have been launched with.
+	Seed *int `json:"seed,omitzero"`
 	// ContinueOnFail runs the steps after a failed one too.
 	ContinueOnFail bool `json:"continueOnFail,omitzero"`
 	Rules

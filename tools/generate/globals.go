@@ -23,6 +23,17 @@ var staticCall = regexp.MustCompile(`\b(Array|ArrayBuffer|Date|JSON|Math|Number|
 
 const globalsModule = "copse:globals"
 
+func globalsIn(name string, code []byte) (globals []string, err error) {
+	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	for _, global := range tree.Undeclared {
+		globals = append(globals, string(global.Data))
+	}
+	return globals, nil
+}
+
 // bundleForPage bundles code that must work in a page which has replaced or shadowed the standard
 // globals. A first build shows which of them the code names, and the second binds each to the real one.
 func bundleForPage(root string, options api.BuildOptions) (outputs, error) {
@@ -32,12 +43,12 @@ func bundleForPage(root string, options api.BuildOptions) (outputs, error) {
 	}
 	used := map[string]bool{}
 	for name, code := range plain {
-		tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+		globals, err := globalsIn(name, code)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return nil, err
 		}
-		for _, global := range tree.Undeclared {
-			used[string(global.Data)] = true
+		for _, global := range globals {
+			used[global] = true
 		}
 		for _, call := range staticCall.FindAllSubmatch(code, -1) {
 			used[string(call[1])+"."+string(call[2])] = true

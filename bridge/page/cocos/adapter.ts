@@ -1,5 +1,5 @@
 import type { Bag, Engine, Fn, Point, Undo } from '../core/engine';
-import { undoAll, whenSet } from '../core/plant';
+import { undoAll, whenSet, wrap } from '../core/plant';
 import { quietly } from '../core/quiet';
 import { walk } from '../core/refs';
 import { Classes } from './classes';
@@ -200,6 +200,13 @@ function cocosEngine(cc: CC, makeTouchMap: TouchMapMaker): Engine<CocosNode> {
       director.on('director_before_update', listener);
       return () => director.off('director_before_update', listener);
     },
+    holdFrames: (mayRun) =>
+      wrap(director, 'tick' in director ? 'tick' : 'mainLoop', (original, self, args) => {
+        if (mayRun()) return original.apply(self, args);
+        // Else 2.4 would take the whole hold for one frame.
+        return '_lastUpdate' in director && Object.assign(director, { _lastUpdate: performance.now() });
+      }),
+    redraw: () => (director.root ? director.root.frameMove(0) : cc.renderer?.render(director.getScene(), 0)),
     onJoin: (listener) => onJoin(cc, engine, listener),
     onCreate: (listener) => onCreate(cc, engine, listener),
     onWipe: (listener) => onWipe(cc, listener),

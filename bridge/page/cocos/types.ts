@@ -34,6 +34,7 @@ export interface UITransform extends Box {
 export interface CocosNode extends Box {
   name: string;
   active: boolean;
+  activeInHierarchy: boolean;
   layer: number;
   children: CocosNode[] | null;
   parent: CocosNode | null;
@@ -44,7 +45,7 @@ export interface CocosNode extends Box {
   renderScene?: { cameras: { visibility: number; worldToScreen(out: Vec3, world: Vec3): Vec3 }[] };
   scale: Point;
   worldMatrix: Record<'m00' | 'm01' | 'm02' | 'm04' | 'm05' | 'm06' | 'm12' | 'm13' | 'm14', number>;
-  _uiProps?: { uiTransformComp: UITransform | null };
+  _uiProps?: { uiTransformComp: UITransform | null; uiComp?: { updateRenderer?(): void } | null };
   _eventProcessor?: {
     isEnabled?: boolean;
     shouldHandleEventTouch?: boolean;
@@ -105,6 +106,7 @@ export interface Director extends Invoker {
   _loadingScene?: string;
   _nodeActivator?: object;
   _compScheduler?: object;
+  root?: { frameMove(seconds: number): void };
   _actionManager?: object;
   getSystem?(id: string): { ActionManager?: object } | undefined;
   getScene(): CocosNode | null;
@@ -127,6 +129,7 @@ export interface CC {
   };
   director: Director;
   game: { canvas: HTMLCanvasElement | null; frameRate: number | string; setFrameRate?(rate: number): void };
+  renderer?: { render(scene: CocosNode | null, seconds: number): void };
   sys?: { isMobile?: boolean };
   view: { getViewportRect(): Point; getScaleX(): number; getScaleY(): number };
   assetManager?: { pipeline?: object; downloader?: { _totalNum?: number; _queue?: unknown[] } };

@@ -43,8 +43,12 @@ export function cocos3(cc: CC, classes: Classes): Dialect {
     opacity: (node) => classes.on<{ opacity: number }>(node, 'cc.UIOpacity')?.opacity ?? 255,
     conceal(node) {
       const { layer } = node;
-      node.layer = 0; // which no camera sees
-      return () => Object.assign(node, { layer });
+      const moveTo = (next: number) => {
+        node.layer = next;
+        if (node.activeInHierarchy) node._uiProps?.uiComp?.updateRenderer?.(); // else only the next frame would show it
+      };
+      moveTo(0); // which no camera sees
+      return () => moveTo(layer);
     },
     scale: ({ scale }) => ({ x: scale.x, y: scale.y }),
     toWorld({ worldMatrix: m }, { x, y }) {

@@ -1,5 +1,6 @@
 // The standard globals as the browser made them. A page may have its own Map, Node or Array.from, so tools/generate
 // binds each global that a bundle names to one of these. This file itself can name none but window and document.
+import { CLOCK_NAME, type Clock } from '../../../internal/clock/page/api';
 import type { Bag, Fn } from './engine';
 
 const globals = window as unknown as Bag;
@@ -13,6 +14,12 @@ const tagOf = {}.toString;
 
 /** Marks a function that one of the product's clients has planted. */
 export const LAYER = symbols.for('copse-debug.layer');
+
+/** The scheduler, if the game is seeded. */
+export const clock = globals[symbols.for(CLOCK_NAME)] as Clock | undefined;
+
+/** The browser's own version of what the scheduler has replaced. */
+export const unscheduled = <T>(value: T): T => (clock ? clock.original(value) : value);
 
 function isNative(value: unknown, name: string): boolean {
   if (typeof value === 'function') return sourceOf.call(value) === `function ${name}() { [native code] }`;
@@ -76,7 +83,7 @@ function borrowed(name: string): unknown {
 const BORROWABLE = /^((Weak)?(Map|Set|Ref)|JSON|Math|Reflect|Date|ArrayBuffer|\w*Error)$/;
 
 export function builtin(name: string): unknown {
-  const present = globals[name];
+  const present = unscheduled(globals[name]);
   if (isNative(present, name)) return present;
   const found = recovered(name);
   if (found || !BORROWABLE.test(name)) return found ?? present;
@@ -91,6 +98,7 @@ export function builtin(name: string): unknown {
 export function staticMethod(owner: string, name: string): unknown {
   let method = (builtin(owner) as Bag)[name] as Bag | undefined;
   while (method?.[LAYER]) method = (method[LAYER] as { below(): PropertyDescriptor | undefined }).below()?.value;
+  method = unscheduled(method);
   return isNative(method, name) ? method : (borrowed(owner) as Bag)[name];
 }
 

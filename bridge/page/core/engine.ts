@@ -142,6 +142,10 @@ export interface Engine<N extends SceneNode = SceneNode> {
   frameCount(): number;
   /** Calls back before each frame's game code. */
   onFrame(listener: () => void): Undo;
+  /** Lets the game run a frame only when `mayRun` says so. */
+  holdFrames(mayRun: () => boolean): Undo;
+  /** Draws the scene as it is, without updating the game. */
+  redraw(): void;
   /** Calls back with each component or node that joins the scene, before its own code runs. */
   onJoin(listener: (joined: object) => void): Undo;
   /** Calls back with each new component or node, as soon as it is known to be constructed. Old ones may come too. */

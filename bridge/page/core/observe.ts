@@ -4,7 +4,7 @@ import { attempt, Failure } from './failure';
 import { Reach } from './reach';
 import { isShown } from './refs';
 import { findClass, findNode, findPlace, isObject, read, type Selector } from './resolve';
-import { later } from './time';
+import { clock, frames, later, nextFrame } from './time';
 import { valueResult } from './values';
 
 interface Wanted {
@@ -94,6 +94,13 @@ export function boundsOf(engine: Engine, { sel }: { sel: Selector }) {
     { x: -least((box) => -box.x - box.width), y: -least((box) => -box.y - box.height) },
   ];
   return { ref, corners, why: engine.geometry(node).opacity === 0 ? 'transparent' : undefined };
+}
+
+/** Gets a change onto the screen. A game that is seeded or held does not go on for that. */
+export async function repaint(engine: Engine): Promise<void> {
+  if (clock) clock.show(engine.redraw, true);
+  else if (frames.areHeld) engine.redraw();
+  else await nextFrame(engine);
 }
 
 const CONCEALED_AT_MOST_MS = 5000;

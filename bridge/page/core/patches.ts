@@ -1,3 +1,4 @@
+import { unscheduled } from './builtins';
 import type { Bag, Engine, Fn, Undo } from './engine';
 import { Failure } from './failure';
 import { refuseCopy } from './names';
@@ -68,7 +69,10 @@ function wrapperFor({ ref, owner, holder, makers }: Patch, original: Fn, isLive:
 }
 
 function isBrowsers(method: Fn): boolean {
-  return !method.name.startsWith('bound ') && Function.prototype.toString.call(method).endsWith('{ [native code] }');
+  return (
+    !method.name.startsWith('bound ') &&
+    Function.prototype.toString.call(unscheduled(method)).endsWith('{ [native code] }')
+  );
 }
 
 /** Code of the user's that runs around or in place of a method. */

@@ -2,7 +2,7 @@
 import { type Changes, SceneState } from './changes';
 import type { Engine, Fn, SceneNode, Undo, WorkWatch } from './engine';
 import { undoAll, wrap } from './plant';
-import { inNewTask, later, nextFrame, sleep } from './time';
+import { frames, gameNow, inNewTask, later, nextFrame, sleep } from './time';
 
 export const SETTLE_MS = 3000;
 const MAX_FRAMES_IN_A_ROW = 8;
@@ -16,6 +16,7 @@ export interface Settled {
   unsettled?: string;
   /** A hidden tab runs no frames, so what they would have changed is missing. */
   hidden?: true;
+  held?: true;
 }
 
 export class Aftermath {
@@ -198,7 +199,13 @@ export class Aftermath {
       const after = new SceneState(this.engine);
       const suspects = this.before.relabelledIn(after).filter((node) => !immediate?.has(node));
       const changed = await this.withoutTicking(suspects, after);
-      return { changed, began: this.began, unsettled, hidden: document.hidden || undefined };
+      return {
+        changed,
+        began: this.began,
+        unsettled,
+        hidden: document.hidden || undefined,
+        held: frames.areHeld || undefined,
+      };
     } finally {
       this.stop();
     }
@@ -219,7 +226,7 @@ export class Aftermath {
   }
 
   private async wait(): Promise<string | undefined> {
-    const start = performance.now();
+    const start = gameNow();
     for (let wasOverdue = false; ; ) {
       // One frame follows everything of ours: it runs start() and carries out destroy().
       this.updateEngineWork();
@@ -235,8 +242,9 @@ export class Aftermath {
       if (waiting === 0 && !stirred && (!wasBusy || document.hidden)) {
         return this.tooLong ? `a timer of over ${this.limit} ms` : undefined;
       }
+      if (frames.areHeld) return waiting > 0 ? `${waiting} timers, tweens or loads, since the game is held` : undefined;
       const allowed = Math.max(this.limit, ...this.engineWork.values());
-      if (performance.now() - start <= allowed) continue;
+      if (gameNow() - start <= allowed) continue;
       if (waiting > 0) return `${waiting} timers, tweens or loads after ${allowed} ms`;
       if (wasOverdue) return `work that starts more work after ${allowed} ms`;
       // What ended late, as a slow load does, still gets its last frame.

@@ -1,4 +1,15 @@
+import type { Clock } from '../../../internal/clock/page/api';
+import { clock, unscheduled } from './builtins';
 import type { Engine } from './engine';
+
+export { clock };
+
+export const realNow: () => number = unscheduled(performance.now).bind(performance);
+
+/** The milliseconds that the game has had. */
+export const gameNow = clock?.now ?? realNow;
+
+export const frames = { areHeld: false };
 
 /** A timer that is never mistaken for the game's, and that the game cannot clear (builtins.ts). clearTimeout ends it. */
 export const later = (run: () => void, ms: number): number => setTimeout(run, ms);
@@ -16,19 +27,27 @@ export function inNewTask(run: () => void): void {
 }
 
 /** Taken before any wrapper of ours, which would follow our own frames. */
-const requestFrame = requestAnimationFrame.bind(window);
+const requestFrame = unscheduled(requestAnimationFrame).bind(window);
 
 const PAUSED_ENGINE_MS = 100;
 const STALLED_PAGE_MS = 500;
 
+async function runFrame(engine: Engine, clock: Clock): Promise<void> {
+  const [frame, start] = [engine.frameCount(), clock.now()];
+  while (!frames.areHeld && engine.frameCount() === frame && clock.now() - start < PAUSED_ENGINE_MS)
+    await clock.run({ frames: 1 });
+}
+
 /** Waits until the game has run a frame, or until it is clear that it will not. */
-export function nextFrame(engine: Engine): Promise<void> {
+export function nextFrame(engine: Engine, throughHold = false): Promise<void> {
+  if (clock) return runFrame(engine, clock);
   if (document.hidden) return new Promise((resolve) => inNewTask(resolve));
-  const [frame, start] = [engine.frameCount(), performance.now()];
+  const [frame, start] = [engine.frameCount(), realNow()];
   return new Promise((resolve) => {
     const stalled = later(resolve, STALLED_PAGE_MS);
     const check = () => {
-      if (engine.frameCount() === frame && performance.now() - start < PAUSED_ENGINE_MS) {
+      const mayCome = (throughHold || !frames.areHeld) && realNow() - start < PAUSED_ENGINE_MS;
+      if (engine.frameCount() === frame && mayCome) {
         requestFrame(check);
         return;
       }

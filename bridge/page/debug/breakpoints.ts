@@ -4,7 +4,7 @@ import { attempt, Failure } from '../core/failure';
 import { undoAll } from '../core/plant';
 import { isQuiet, quietly } from '../core/quiet';
 import { isNamed } from '../core/resolve';
-import { later } from '../core/time';
+import { later, realNow } from '../core/time';
 import { valueResult } from '../core/values';
 import { type Callee, CallIntent, type Intent, ListenerIntent, PressIntent } from './callees';
 import type { Link } from './link';
@@ -98,9 +98,9 @@ export class Breakpoints {
   }
 
   private readonly poll = (): void => {
-    const start = performance.now();
+    const start = realNow();
     this.scan();
-    const spent = performance.now() - start;
+    const spent = realNow() - start;
     if (this.held.size > 0) this.timer = later(this.poll, Math.max(POLL_MS, spent / POLL_SHARE));
     this.announce();
     for (const { intent } of this.held.values()) if (intent instanceof ChangeIntent) intent.checkLate();

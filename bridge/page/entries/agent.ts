@@ -6,10 +6,11 @@ import { diff } from '../core/changes';
 import type { Bag, Engine, Undo } from '../core/engine';
 import { Evaluation } from '../core/evaluation';
 import { Failure } from '../core/failure';
+import { Hold } from '../core/hold';
 import { Lease } from '../core/lease';
 import { members } from '../core/members';
 import { Modules } from '../core/modules';
-import { boundsOf, Concealer, holds, sample, vitals } from '../core/observe';
+import { boundsOf, Concealer, holds, repaint, sample, vitals } from '../core/observe';
 import { Patches } from '../core/patches';
 import { Picker } from '../core/picker';
 import { undoAll } from '../core/plant';
@@ -18,7 +19,7 @@ import { interactive, reachable, scan } from '../core/reach';
 import { needsModule, type Selector } from '../core/resolve';
 import { children, find, listeners, nodeState, snapshot } from '../core/scene';
 import { search } from '../core/search';
-import { inNewTask, nextFrame } from '../core/time';
+import { clock, inNewTask, nextFrame } from '../core/time';
 import { Debug } from '../debug';
 import type { Spec } from '../debug/targets';
 import { adaptersFor, detector, whenEngineBoots } from './engines';
@@ -67,6 +68,7 @@ class Agent {
   private isDebugged = false;
   private picking: Promise<unknown> | undefined;
   private readonly patches = new Patches(() => this.debuggerRecords());
+  private readonly hold = new Hold(new Patches(() => this.debuggerRecords()), () => this.withdrawIfUnused());
   private readonly evaluations = new Map<string, Evaluation>();
   private readonly concealer = new Concealer();
   private readonly picker = new Picker();
@@ -108,7 +110,9 @@ class Agent {
       reachable,
       interactive,
       scan,
-      nextFrame,
+      nextFrame: (engine) => nextFrame(engine),
+      repaint,
+      advance: (engine, args) => this.hold.advance(engine, args),
       holds,
       search,
       needsModule: (engine, { sel }: { sel: Selector }) => ({ yes: needsModule(engine, sel) }),
@@ -139,6 +143,19 @@ class Agent {
         this.withdrawIfUnused();
         return cleared;
       },
+      hold: (args, objects) => {
+        const status = this.hold.begin(this.engine(), args, objects);
+        this.expose();
+        return status;
+      },
+      release: () => {
+        const released = this.hold.release();
+        this.withdrawIfUnused();
+        return released;
+      },
+      holdStatus: () => this.hold.status(),
+      stopAdvancing: () => this.hold.stopAdvancing(),
+      showFrame: () => clock?.show(() => this.detect()?.redraw(), false),
       beginEval: (args) => this.beginEval(args),
       finishEval: ({ name }: { name: string }, [value]) => this.evaluations.get(name)?.finish(value),
       abandonEval: ({ name, failed }: { name: string; failed?: boolean }) => ({
@@ -222,7 +239,8 @@ class Agent {
 
   private isActive(): boolean {
     const hasBound = this.debug.hasBreakpoints && this.detect() !== null;
-    return hasBound || this.waitsForEngine() || this.patches.refs.length > 0 || this.picking !== undefined;
+    const hasPlanted = this.patches.refs.length > 0 || this.hold.isActive;
+    return hasBound || this.waitsForEngine() || hasPlanted || this.picking !== undefined;
   }
 
   /** Makes the agent a global, for as long as the lease lasts. */
@@ -235,6 +253,7 @@ class Agent {
       () => delete globals[name],
       () => this.debug.stop(),
       () => this.picker.cancel(),
+      () => this.hold.release(),
     );
   }
 

@@ -7,6 +7,7 @@ import { boxOf } from './aim';
 import { Apps } from './apps';
 import { CanvasTouches } from './canvases';
 import { Classes } from './classes';
+import { holdFrames, redraw } from './frames';
 import { elementOf, type Host, mainHost, reportNewCanvas, stageOf } from './hosts';
 import { Motion } from './motion';
 import { MovementLog, stampedMovement } from './movement';
@@ -218,6 +219,8 @@ function pixiEngine(firstHost: Host, firstStage: Container): Engine<Container> {
         if (engine.frameCount() !== before) listener();
         return result;
       }),
+    holdFrames,
+    redraw: () => apps.all().forEach(redraw),
     onJoin,
     // Every container's constructor begins by setting this field. Nothing tells when it ends.
     onCreate: (listener) =>

@@ -1,4 +1,5 @@
-const now = performance.now.bind(performance);
+import { realNow } from '../core/time';
+
 const SHORTEST_MS = 5;
 /** Repeating the work takes at most this share of the time. */
 const REPEAT_SHARE = 0.1;
@@ -12,7 +13,7 @@ export class Moment {
 
   /** True, once, when the last moment is over. That begins the next. */
   isNew(): boolean {
-    const time = now();
+    const time = realNow();
     if (time < this.endsAt) return false;
     this.endsAt = time + SHORTEST_MS;
     queueMicrotask(this.end);
@@ -24,8 +25,8 @@ export class Moment {
   };
 
   spend(work: () => void): void {
-    const start = now();
+    const start = realNow();
     work();
-    this.endsAt += (now() - start) / REPEAT_SHARE;
+    this.endsAt += (realNow() - start) / REPEAT_SHARE;
   }
 }

@@ -1,5 +1,6 @@
 // What a PixiJS game has under way. Its tickers and tween libraries are out of sight, so their effect is watched.
 import type { Undo, WorkWatch } from '../core/engine';
+import { gameNow } from '../core/time';
 import { eachShown, type Movement, poseOf } from './movement';
 import type { Container } from './types';
 
@@ -60,7 +61,7 @@ export class Motion implements WorkWatch {
   running(): Map<unknown, number> {
     const work = new Map<unknown, number>();
     if (this.calls++ === 0) return work; // the action has not run yet
-    const [frameCount, time] = [this.frameCount(), performance.now()];
+    const [frameCount, time] = [this.frameCount(), gameNow()];
     if (!this.sampled || frameCount !== this.sampled.frameCount || time - this.sampled.time > FRAME_MS) {
       this.sampled = { frameCount, time };
       this.sample(time);

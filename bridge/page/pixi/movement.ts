@@ -1,4 +1,5 @@
 // Which nodes were moving before an action. It is known beforehand, so that the action need not wait for a frame.
+import { gameNow } from '../core/time';
 import type { Container } from './types';
 import { changesOf, groupAbove, placementOf } from './versions';
 
@@ -54,14 +55,14 @@ export class MovementLog implements Movement {
   ) {}
 
   keep(): void {
-    this.endsAt = performance.now() + LOG_MS;
+    this.endsAt = gameNow() + LOG_MS;
     if (this.lastCount !== undefined) return;
     [this.entries, this.frame] = [new WeakMap(), -1];
     this.tick();
   }
 
   private readonly tick = (): void => {
-    if (performance.now() > this.endsAt) {
+    if (gameNow() > this.endsAt) {
       this.lastCount = undefined;
       return;
     }

@@ -125,6 +125,7 @@ export interface Renderer {
   /** Absent from a custom build without events. */
   events?: EventSystem | null;
   lastObjectRendered?: Container;
+  render(stage: Container): void;
 }
 
 export interface Application {

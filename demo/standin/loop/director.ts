@@ -27,6 +27,7 @@ export class Director extends CallbacksInvoker {
   readonly _nodeActivator = new NodeActivator(this._compScheduler);
   readonly _systems: System[] = [this._scheduler, TweenSystem.instance];
   readonly _persistRootNodes: Record<string, Node> = {};
+  readonly root = { frameMove(_dt: number): void {} };
   private _scene: Scene | null = null;
   private _totalFrames = 0;
   private _paused = false;
@@ -106,6 +107,7 @@ export class Director extends CallbacksInvoker {
       destroyDoomed();
     }
     this.emit(Director.EVENT_BEFORE_DRAW);
+    this.root.frameMove(dt);
     this.emit(Director.EVENT_AFTER_DRAW);
     this.emit(Director.EVENT_END_FRAME);
     this._totalFrames++;

@@ -1,7 +1,7 @@
 import { listenToBrowser } from '../input/browser';
 import { draw } from '../render/draw';
 import { view } from '../render/view';
-import { Director, director } from './director';
+import { director } from './director';
 
 /** Animation frames jitter: one that comes this many milliseconds early still counts. */
 const SLACK = 4;
@@ -23,7 +23,7 @@ class Game {
     if (!this.canvas || !context) throw new Error('The page needs a canvas#GameCanvas before cc.js');
     view.attach(this.canvas);
     listenToBrowser(this.canvas);
-    director.on(Director.EVENT_BEFORE_DRAW, () => draw(context, director.getScene()));
+    director.root.frameMove = () => draw(context, director.getScene());
     this._lastFrame = performance.now();
     this._onFrame(this._lastFrame);
   }

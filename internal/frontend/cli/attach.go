@@ -79,7 +79,7 @@ func (a *App) startHolder(ctx context.Context, connect json.RawMessage) error {
 		return err
 	}
 	timeout, _ := a.target.timeout()
-	holder := exec.Command(self, "hold") //nolint:noctx // it outlives this process
+	holder := exec.Command(self, "keep-attach") //nolint:noctx // it outlives this process
 	holder.SysProcAttr, holder.Dir = share.Detached(), os.TempDir()
 	orders, ordersErr := holder.StdinPipe()
 	answers, answersErr := holder.StdoutPipe()
@@ -106,14 +106,14 @@ func (a *App) startHolder(ctx context.Context, connect json.RawMessage) error {
 	return cmp.Or(context.Cause(ctx), error(fault.New(fault.Failed, "the background process ended before it was ready")))
 }
 
-func (a *App) holdCommand() *cobra.Command {
-	return &cobra.Command{Use: "hold", Hidden: true, RunE: func(command *cobra.Command, _ []string) error {
+func (a *App) holderCommand() *cobra.Command {
+	return &cobra.Command{Use: "keep-attach", Hidden: true, RunE: func(command *cobra.Command, _ []string) error {
 		input := bufio.NewReader(command.InOrStdin())
 		line, _ := input.ReadBytes('\n') // a short read is no JSON
 		var orders holderOrders
 		var options copse.Options
 		if jsonx.Unmarshal(line, &orders) != nil || jsonx.Unmarshal(orders.Connect, &options) != nil {
-			return fault.New(fault.Usage, "hold is the background half of attach; run that")
+			return fault.New(fault.Usage, "keep-attach is the background half of attach; run that")
 		}
 		listener, err := share.Listen(command.Context(), orders.Name)
 		if err != nil {

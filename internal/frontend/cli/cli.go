@@ -176,7 +176,7 @@ func (a *App) frontEndCommands() []*cobra.Command {
 		a.attachCommand(),
 		a.statusCommand(),
 		a.detachCommand(),
-		a.holdCommand(),
+		a.holderCommand(),
 		a.mcpCommand(),
 		a.dapCommand(),
 		a.setupCommand(),

@@ -90,6 +90,7 @@ func (a *App) awaitHits(ctx context.Context, client ops.Client, op *ops.Op, args
 	if broke.Paused == nil {
 		w.announce(broke.Press != nil && !streams)
 	}
+	go client.Query(listening, ops.KeepRunning, ops.Args{ops.TimeoutKey: 0}.JSON())
 	return w.follow(ctx, events, deadline)
 }
 

@@ -59,6 +59,7 @@ func (r *suiteRun) runAll(ctx context.Context) []script.Report {
 
 func (r *suiteRun) runOne(ctx context.Context, source gameSource, index int) script.Report {
 	s := r.scripts[index]
+	s.Seed = cmp.Or(r.game.Seed, s.Seed)
 	report := script.Report{Name: s.Name, File: s.File, Error: r.fatal.Load()}
 	if report.Error != nil {
 		return report
@@ -114,10 +115,10 @@ func (r *suiteRun) isolatedTabs(ctx context.Context) (gameSource, func(), error)
 	if err != nil {
 		return nil, nil, err
 	}
-	return func(ctx context.Context, _ int) (ops.Client, func(), error) {
+	return func(ctx context.Context, index int) (ops.Client, func(), error) {
 		ctx, cancel := r.target.bound(ctx)
 		defer cancel()
-		session, err := browser.Isolated(ctx)
+		session, err := browser.IsolatedWithSeed(ctx, cmp.Or(r.game.Seed, r.scripts[index].Seed))
 		if err != nil {
 			return nil, nil, err
 		}

@@ -84,6 +84,10 @@ func (w *text) status(status copse.Status) {
 	default:
 		w.line("%s %s, scene %q", status.Engine, status.Version, *status.Scene)
 	}
+	if status.Seed != nil {
+		w.line("seed %d", *status.Seed)
+	}
+	w.timing(status.Timing)
 	w.when(status.Hidden, "the tab is hidden, so the game runs no frames")
 	w.when(status.Breakpoints > 0, "%d breakpoint(s)", status.Breakpoints)
 	if status.Paused != nil {

@@ -12,10 +12,12 @@ import (
 // The operations that only front ends invoke. They are in no help, script or recording.
 const (
 	// AttachDebugger switches the debugger on and returns the present stop, if any. From then on, and until
-	// the client leaves, a debugger statement stops the game. A launched page stays blank.
+	// the client leaves, a debugger statement stops the game. A launched page stays blank, and a seeded game moves in real time.
 	AttachDebugger = "attach_debugger"
 	// ReleasePause says that the client is done with the pause of this "seq" and, with "last", with its breakpoints too.
 	ReleasePause = "release_pause"
+	// KeepRunning runs a seeded game at full speed until it is cancelled. With any other it returns at once.
+	KeepRunning = "keep_running"
 	// MarkEvents sends the client an event of this type, behind all that it has been sent so far. A result may overtake those.
 	MarkEvents = "mark_events"
 )
@@ -35,6 +37,10 @@ var frontEndOps = sync.OnceValue(func() []*Op {
 				}
 				return none{}, h.release(ctx, s, in.Seq)
 			}, asJSON[none]),
+		define(Op{Name: KeepRunning, Needs: NeedsTab}, func(s *copse.Session, ctx context.Context, _ none) (none, error) {
+			s.Game.Run(ctx)
+			return none{}, nil
+		}, asJSON[none]),
 		onHost(Op{Name: MarkEvents, Needs: NeedsNothing},
 			func(h *Host, _ context.Context, _ *copse.Session, _ none) (none, error) {
 				h.events.Emit(Event{Event: debugger.Event{Type: MarkEvents}})
@@ -66,7 +72,7 @@ func (h *Host) attachDebugger(ctx context.Context, s *copse.Session, _ none) (co
 	return copse.StopAt(s.Debugger.Current()), nil
 }
 
-// changeWatchers reports whether any are left, for whom the present session then watches debugger statements.
+// changeWatchers reports whether any are left, for whom the present session then watches debugger statements and keeps pace.
 func (a *attach) changeWatchers(change func([]*member) []*member) (isWatched bool) {
 	a.roster.mu.Lock()
 	defer a.roster.mu.Unlock()
@@ -77,7 +83,11 @@ func (a *attach) changeWatchers(change func([]*member) []*member) (isWatched boo
 	}
 	a.roster.unwatch = nil
 	if s := a.Session(); s != nil && len(a.roster.watchers) > 0 {
-		a.roster.unwatch = s.Debugger.WatchStatements()
+		unwatch, endPace := s.Debugger.WatchStatements(), s.KeepPace()
+		a.roster.unwatch = func() {
+			unwatch()
+			endPace()
+		}
 	}
 	return a.roster.unwatch != nil
 }

@@ -144,10 +144,13 @@ func (h *Host) adopt(s *copse.Session) error {
 
 // Invoke implements Client.
 func (h *Host) Invoke(ctx context.Context, name string, args json.RawMessage) json.RawMessage {
-	result := h.checkAndInvoke(ctx, name, args)
-	if op, err := Find(name); err == nil {
-		h.record.addUnlessExploring(op, args, result)
+	op, err := Find(name)
+	if err != nil || !op.isRecorded() {
+		return h.checkAndInvoke(ctx, name, args)
 	}
+	began := h.frameNow(ctx)
+	result := h.checkAndInvoke(ctx, name, args)
+	h.record.addAt(op.Name, args, result, began, h.frameNow(ctx))
 	return result
 }
 
@@ -200,6 +203,9 @@ func (h *Host) run(ctx context.Context, op *Op, args json.RawMessage) (out any, 
 	if err == nil && !op.Breaks && !op.KeepsBlank {
 		err = s.Start(ctx)
 	}
+	if err == nil && s.Seed() != nil && op.Needs != NeedsTab && op.Name != "pause" {
+		err = s.AwaitActions(ctx) // else the frame that this begins at would be a matter of luck
+	}
 	if err == nil && op.Needs == NeedsRunning {
 		err = s.Debugger.RequireRunning(op.Name)
 	}
@@ -211,6 +217,7 @@ func (h *Host) run(ctx context.Context, op *Op, args json.RawMessage) (out any, 
 		ctx, release = s.Tab.Guard(ctx)
 		defer release()
 	}
+	defer whileOnPage(s, op)()
 	out, err = op.run(ctx, h, s, args)
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		err = context.Cause(ctx)

@@ -1,10 +1,15 @@
 package ops
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"slices"
 	"sync"
+	"sync/atomic"
 
+	"github.com/copse-debug/copse-debug/bridge"
+	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/internal/base/redact"
@@ -22,6 +27,9 @@ var unrecorded = []string{"info", "list_tabs", "children", "members", "breakpoin
 
 // A recording is what has been done on an attach, as steps.
 type recording struct {
+	// frame is the one at which the last step ended.
+	frame atomic.Int64
+
 	mu sync.Mutex
 	recorded
 }
@@ -36,6 +44,7 @@ type recorded struct {
 
 type dump struct {
 	Name      string        `json:"name"`
+	Seed      *int          `json:"seed,omitzero"`
 	Steps     []script.Step `json:"steps"`
 	Truncated bool          `json:"truncated,omitzero"`
 }
@@ -55,11 +64,33 @@ func tookEffect(result json.RawMessage) bool {
 // checks are the reads that a test is made of: those of one named thing, and waits.
 var checks = []string{"get", "node", "reachable", "visual_check", "wait_for", "wait_pause", "browser_verify"}
 
-// addUnlessExploring is add for an operation that was asked for by itself, and not as a step.
-func (r *recording) addUnlessExploring(op *Op, args, result json.RawMessage) {
-	if !op.ReadOnly || slices.Contains(checks, op.Name) {
-		r.add(op.Name, args, result)
+// isRecorded reports whether the operation is recorded when it is asked for by itself, and not as a step.
+func (op *Op) isRecorded() bool {
+	return op.IsStep() && !slices.Contains(unrecorded, op.Name) && (!op.ReadOnly || slices.Contains(checks, op.Name))
+}
+
+// frameNow is 0 unless the game is seeded.
+func (h *Host) frameNow(ctx context.Context) int {
+	s := h.Session()
+	if s == nil || s.Seed() == nil || s.Tab.Blocked() != nil {
+		return 0
 	}
+	ctx, cancel := context.WithTimeout(ctx, cdpclient.ProbeTimeout)
+	defer cancel()
+	return cmp.Or(s.Game.Time(ctx), &bridge.Time{}).Frame
+}
+
+// addAt is add for an operation that ran from one frame to another. The frames that went by
+// since the last step, under a wait that failed or a person's eyes, become a step of their own.
+func (r *recording) addAt(name string, args, result json.RawMessage, began, ended int) {
+	if !tookEffect(result) {
+		return
+	}
+	if began > int(r.frame.Load()) {
+		r.add("advance", Args{"to": began}.JSON(), Result(none{}, nil))
+	}
+	r.add(name, args, result)
+	r.frame.Store(int64(ended))
 }
 
 // add takes an operation of the table, or a sleep.
@@ -134,4 +165,5 @@ func (r *recording) clear() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.recorded = recorded{}
+	r.frame.Store(0)
 }

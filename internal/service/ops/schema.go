@@ -64,7 +64,7 @@ func enumOf(words ...string) (values []any) {
 
 func typeSchema(t reflect.Type) *schema {
 	switch {
-	case t == durationType:
+	case t == durationType, t == spanType:
 		return &schema{Types: []string{"string", "number"}}
 	case reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
 		return &schema{} // only its own code knows what it takes
@@ -129,6 +129,7 @@ func ScriptSchema() *jsonschema.Schema {
 			"$schema":        {Type: "string"},
 			"name":           {Type: "string", Description: "the default is the file's name"},
 			"note":           {Type: "string"},
+			"seed":           {Type: "integer", Minimum: new(0.0), Description: "launch the game with this seed"},
 			"continueOnFail": {Type: "boolean", Description: "run the steps after a failed one too"},
 			"steps":          {Type: "array", MinItems: new(1), Items: &schema{Ref: "#/$defs/step"}},
 			"ok":             {Type: "boolean", Description: "written by dump_script; ignored"},

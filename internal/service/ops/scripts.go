@@ -90,7 +90,11 @@ func scriptOps() []*Op {
 		onHost(Op{Name: "dump_script", Group: Scripts, Summary: "Export what was done on this attach as a script, with what each step gave",
 			Example: "--name buy", Needs: NeedsNothing},
 			func(h *Host, _ context.Context, s *copse.Session, in dumpArgs) (dump, error) {
-				return h.record.dump(cmp.Or(in.Name, "recorded"), in.Reset, secretsOf(s)), nil
+				out := h.record.dump(cmp.Or(in.Name, "recorded"), in.Reset, secretsOf(s))
+				if s != nil {
+					out.Seed = s.Seed()
+				}
+				return out, nil
 			}, asJSON[dump]),
 	}
 }
@@ -133,6 +137,7 @@ func (w *text) report(report script.Report) {
 	if !report.Pass && report.FailedAt == nil {
 		w.block("  ", report.Failure())
 	}
+	w.uncontrolled(report.Uncontrolled)
 }
 
 func (w *text) execution(out script.Execution) {

@@ -39,6 +39,7 @@ var copseOptions = map[string]map[string]copseOption{
 	"reachable":     {withVisual: {}, "baseline": noBaseline},
 	"visual_check":  {"baseline": noBaseline},
 	"click_surface": {"reachability": noReachability, "includeInactive": {always: true}},
+	"hold":          {"pmMode": {instead: "name the method by a selector"}},
 	"screenshot":    {"selector": {param: "ref"}},
 }
 

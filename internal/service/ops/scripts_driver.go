@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,8 +25,9 @@ type driver struct {
 }
 
 var (
-	_ script.Stage  = (*driver)(nil)
-	_ script.Waiter = (*driver)(nil)
+	_ script.Stage      = (*driver)(nil)
+	_ script.Waiter     = (*driver)(nil)
+	_ script.Timekeeper = (*driver)(nil)
 )
 
 // Driver lets scripts run on the host.
@@ -120,11 +122,7 @@ func (d *driver) InvokeWhenReady(ctx context.Context, name string, args json.Raw
 		if failure == nil || !slices.Contains(missReasons, failure.Reason) || expected(failure.Reason) || !op.hasTarget() || s == nil || s.IsStopped() {
 			return result
 		}
-		select {
-		case <-time.After(retryInterval):
-			_ = s.NextFrame(waiting) // the next attempt reports what went wrong
-		case <-waiting.Done():
-		}
+		_ = s.Game.SleepToFrame(waiting, retryInterval) // the next attempt reports what went wrong
 		if waiting.Err() != nil {
 			return result
 		}
@@ -144,6 +142,42 @@ func (d *driver) AwaitActions(ctx context.Context, after script.Step) error {
 		return err
 	}
 	return nil // the next step may answer it
+}
+
+// RequireSeed launches with the seed, if nothing has been launched yet.
+func (d *driver) RequireSeed(ctx context.Context, seed int) error {
+	ctx, cancel := withTimeout(ctx, nil, d.timeout)
+	defer cancel()
+	unlock, err := d.host.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	s := d.host.Session()
+	if s == nil {
+		options := *d.host.options.Load()
+		options.Seed = cmp.Or(options.Seed, &seed)
+		s, err = d.host.connect(ctx, options)
+	}
+	if err == nil && (s.Seed() == nil || *s.Seed() != seed) {
+		err = fault.New(fault.Usage, "the script has the seed %d, and this game was not launched with it; give run the game's URL, or connect with that seed first", seed)
+	}
+	return err
+}
+
+func (d *driver) Sleep(ctx context.Context, duration time.Duration) error {
+	s, err := d.host.connected(ctx)
+	if err != nil {
+		return err
+	}
+	return s.Sleep(ctx, duration)
+}
+
+func (d *driver) Uncontrolled() []string {
+	if s := d.host.Session(); s != nil && s.Seed() != nil {
+		return s.Game.Clock.Uncontrolled()
+	}
+	return nil
 }
 
 // AwaitBoot waits as the step itself would: for a scene and, since games open on a loading scene, for the step's node.

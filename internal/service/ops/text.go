@@ -182,7 +182,7 @@ func (w *text) outcome(outcome copse.Outcome) {
 		w.line("%s  ran %d handler(s): %s", outcome.Ref, *outcome.Fired, strings.Join(outcome.Drove, ", "))
 	case outcome.Drove != nil:
 		w.line("%s  drove nothing: no handler of the game's ran there", outcome.Ref)
-	default:
+	case outcome.Time == nil:
 		w.line("done")
 	}
 	w.when(outcome.TakenBy != "", "  the touch went to %s", outcome.TakenBy)
@@ -195,6 +195,10 @@ func (w *text) outcome(outcome copse.Outcome) {
 	w.logs(outcome.Errors)
 	w.when(outcome.Unsettled != "", "gave up waiting for %s", outcome.Unsettled)
 	w.when(outcome.Hidden, "the tab is hidden, so the game runs no frames and may not have reacted yet")
+	w.when(outcome.Held, "the game is held; release lets it go on")
+	if outcome.Value.Value == nil {
+		w.timing(outcome.Timing)
+	}
 	w.when(outcome.BreakpointsSkipped, "(ran while the game is stopped: breakpoints were skipped, and nothing was awaited)")
 }
 

@@ -98,6 +98,9 @@ func (w *text) stop(stop copse.Stop) {
 		return
 	}
 	w.line("%s", w.pauseText(pause))
+	if pause.Time != nil {
+		w.line("  in %s", timeText(pause.Time))
+	}
 	for _, note := range PauseNotes(pause) {
 		w.line("  %s", note)
 	}

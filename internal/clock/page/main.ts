@@ -1,0 +1,56 @@
+// Runs in each document and worker, before its first script.
+import { CLOCK_NAME } from './api';
+import { controlAudio } from './audio';
+import { connect } from './client';
+import { DocumentClock } from './document';
+import { controlDrawing } from './drawing';
+import { controlElements } from './elements';
+import { controlMedia } from './media';
+import { controlObservers } from './observers';
+import { controlPorts } from './ports';
+import { controlPromises } from './promises';
+import { controlRandom, seedRandom } from './random';
+import { controlRequests } from './requests';
+import { scheduler } from './scheduler';
+import { controlScripts } from './scripts';
+import { Seeded } from './seeded';
+import { controlStorage } from './storage';
+import { controlTime } from './time';
+import { controlWindows } from './windows';
+import { controlWorkers, obeyOwner } from './workers';
+
+interface Config {
+  seed: number;
+  fps: number;
+  /** A person sees the page, so its frames are drawn. */
+  isWatched: boolean;
+  binding: string;
+}
+
+/** The frame's place among the tab's frames, as one number. */
+function placeOf(frame: Window): number {
+  const { parent } = frame;
+  let index = 0;
+  while (parent[index] && parent[index] !== frame) index++;
+  return parent === frame ? 0 : 31 * placeOf(parent) + index + 1;
+}
+
+export function start({ seed, fps, isWatched, binding }: Config): void {
+  const source = new Seeded(fps);
+  for (const control of [controlTime, controlRandom, controlPromises, controlRequests, controlStorage, controlPorts])
+    control();
+  controlWorkers();
+  if (!Document) {
+    seedRandom(seed, -1);
+    scheduler.start(obeyOwner(source, seed));
+    return;
+  }
+  seedRandom(seed, placeOf(window));
+  connect(binding);
+  for (const control of [controlScripts, controlElements, controlMedia, controlAudio, controlObservers, controlWindows])
+    control();
+  controlDrawing();
+  const clock = new DocumentClock(source, isWatched);
+  Object.defineProperty(window, Symbol.for(CLOCK_NAME), { value: clock });
+  scheduler.start(clock.begin());
+}

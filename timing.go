@@ -1,0 +1,114 @@
+package copse
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"github.com/copse-debug/copse-debug/bridge"
+	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/clock"
+)
+
+// Timing is the part of a result that says where a seeded game is in its time. It is empty without a seed.
+type Timing struct {
+	*bridge.Time
+	// Uncontrolled names what has taken part although it is outside the seed. With any, another run may go otherwise.
+	Uncontrolled []string `json:"uncontrolled,omitempty"`
+}
+
+// seed takes over the time of a tab that has yet to load its game.
+func (s *Session) seed(ctx context.Context, options Options) (err error) {
+	s.Game.Clock, err = clock.Install(ctx, s.Tab, clock.Options{Seed: *options.Seed, FPS: cmp.Or(options.FPS, clock.DefaultFPS), IsWatched: options.Headed})
+	if options.Profile != "" {
+		s.Game.Clock.Report("what the profile has stored")
+	}
+	if options.Headed {
+		s.KeepPace()
+	}
+	return err
+}
+
+// Seed is nil unless the game was launched with one.
+func (s *Session) Seed() *int {
+	if s.Game.Clock == nil {
+		return nil
+	}
+	return &s.Game.Clock.Seed
+}
+
+// Timing works while the game is stopped.
+func (s *Session) Timing(ctx context.Context) Timing {
+	if s.Game.Clock == nil {
+		return Timing{}
+	}
+	return Timing{s.Game.Time(ctx), s.Game.Clock.Uncontrolled()}
+}
+
+// Advance runs the game for a span, also through a hold, and reports what changed. A seeded game goes at full speed.
+func (s *Session) Advance(ctx context.Context, span bridge.Span) (Outcome, error) {
+	if span.Frames < 0 || span.Time < 0 {
+		return Outcome{}, fault.New(fault.Usage, "the game cannot advance by less than nothing")
+	}
+	if err := s.Debugger.RequireRunning("advance"); err != nil {
+		return Outcome{}, err
+	}
+	outcome, err := s.observe(ctx, func(ctx context.Context) (bridge.Effect, error) { return s.Game.Advance(ctx, span) })
+	if fault.Is(err, fault.Timeout) {
+		err = fault.New(fault.Timeout, "the game has not come that far in the time allowed; allow more with --timeout")
+	}
+	return outcome, err
+}
+
+// Sleep lets time pass: game time if the game is seeded, and then a stop ends it.
+func (s *Session) Sleep(ctx context.Context, d time.Duration) error {
+	if s.IsStopped() && s.Game.Clock != nil {
+		return nil
+	}
+	return s.Game.Sleep(ctx, d)
+}
+
+// pacer runs a seeded game in real time, for as long as anybody wants that.
+type pacer struct {
+	mu    sync.Mutex
+	users int
+	stop  func()
+}
+
+// KeepPace has a seeded game move by itself, in real time, until end is called. A game with no seed does so anyway.
+func (s *Session) KeepPace() (end func()) {
+	if s.Game.Clock == nil {
+		return func() {}
+	}
+	p := &s.pacer
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.users++
+	if p.users == 1 {
+		s.Game.Clock.SetPaced(true)
+		p.stop = s.Game.RunMeanwhile(s.Tab.Life(), false)
+	}
+	return sync.OnceFunc(func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.users--
+		if p.users == 0 {
+			p.stop()
+			s.Game.Clock.SetPaced(false)
+		}
+	})
+}
+
+// Hold stops the game's frames, now or once a method has been called. Its JavaScript still runs, and Advance still moves it.
+func (s *Session) Hold(ctx context.Context, options bridge.HoldOptions) (bridge.HoldStatus, error) {
+	return s.Game.Hold(ctx, options)
+}
+
+// Release ends a hold, or disarms it.
+func (s *Session) Release(ctx context.Context) (bridge.Released, error) { return s.Game.Release(ctx) }
+
+// HoldStatus says how the hold stands.
+func (s *Session) HoldStatus(ctx context.Context) (bridge.HoldStatus, error) {
+	return s.Game.HoldStatus(ctx)
+}
