@@ -61,10 +61,11 @@ func (s *Session) Doctor(ctx context.Context) (report Diagnosis, err error) {
 	found(report.Hidden, "the tab is hidden, so the game runs no frames; bring it to the front")
 	found(report.Paused != nil, "the debugger has stopped the game; debug_step resume lets it run")
 	if report.Problem == "" {
-		before, after := s.readVitals(ctx, missing == nil && report.Paused == nil)
+		runs := missing == nil && report.Paused == nil && report.Seed == nil
+		before, after := s.readVitals(ctx, runs)
 		found(!after.WebGL, "the browser has no WebGL; without a GPU, start Chrome with --use-angle=swiftshader --enable-unsafe-swiftshader")
 		found(after.Canvas == "0x0", "the game's canvas has no size")
-		found(missing == nil && len(report.Findings) == 0 && after.Frames == before.Frames, "the game's loop runs no frames: it is paused, or DevTools has stopped it")
+		found(runs && len(report.Findings) == 0 && after.Frames == before.Frames, "the game's loop runs no frames: it is paused or held, or DevTools has stopped it")
 		found(missing != nil && after.AssetsPending > 0, "%d assets are still loading", after.AssetsPending)
 	}
 	opened := s.pageOpenedAt(ctx)
@@ -95,7 +96,7 @@ func (s *Session) pageOpenedAt(ctx context.Context) int64 {
 		return 0
 	}
 	var origin float64
-	if reply, err := top.Evaluate(ctx, runtime.NewEvaluateArgs("performance.timeOrigin")); err != nil || jsonx.Unmarshal(reply.Value, &origin) != nil {
+	if reply, err := top.Evaluate(ctx, runtime.NewEvaluateArgs("performance.timing.navigationStart")); err != nil || jsonx.Unmarshal(reply.Value, &origin) != nil {
 		return 0
 	}
 	return int64(origin) - clockSlack

@@ -84,7 +84,7 @@ func act[In any](ctx context.Context, g *Game, method pagecall.Method[In, Effect
 			if g.IsStopped() {
 				effect, err = method.Read(ctx, agent, args(action{sel, settleMs(settle), true}))
 			} else {
-				effect, err = method.Await(ctx, agent, args(action{sel, settleMs(settle), false}))
+				effect, err = awaitGame(ctx, agent, method, args(action{sel, settleMs(settle), false}))
 			}
 			return err
 		}

@@ -241,7 +241,11 @@ func (g *Game) retry(ctx context.Context, try func() (again bool, err error)) er
 		if last != nil && ctx.Err() != nil && fault.Is(err, fault.Timeout) {
 			return last
 		}
+		wasBooting := isBooting(last)
 		last = err
+		if !again && err == nil && wasBooting && g.Clock != nil {
+			return g.run(ctx, clock.Demand{Frames: framesPerLook}) // a new scene has yet to start and to be laid out
+		}
 		if !again || g.IsStopped() {
 			return err
 		}

@@ -156,6 +156,15 @@ var (
 	pageStopAdvancing = pagecall.Declare[pagecall.None, pagecall.None]("stopAdvancing")
 )
 
+// awaitGame calls a method that lets the game run on, and has it stop doing so when ctx ends.
+func awaitGame[In any](ctx context.Context, agent *Agent, method pagecall.Method[In, Effect], args In) (Effect, error) {
+	effect, err := method.Await(ctx, agent, args)
+	if ctx.Err() != nil {
+		pageStopAdvancing.Tell(agent)
+	}
+	return effect, err
+}
+
 // Advance runs the game for a span, also through a hold. A seeded game goes at full speed, and need not have a scene yet.
 func (g *Game) Advance(ctx context.Context, span Span) (effect Effect, err error) {
 	args := advanceArgs{span.Frames, span.Time.Milliseconds()}
@@ -166,10 +175,7 @@ func (g *Game) Advance(ctx context.Context, span Span) (effect Effect, err error
 		}
 	}
 	err = g.onScene(ctx, func(agent *Agent) error {
-		effect, err = pageAdvance.Await(ctx, agent, args)
-		if ctx.Err() != nil {
-			pageStopAdvancing.Tell(agent)
-		}
+		effect, err = awaitGame(ctx, agent, pageAdvance, args)
 		return err
 	})
 	return effect, err

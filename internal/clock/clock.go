@@ -60,6 +60,8 @@ type Clock struct {
 	imports *importGate
 	isPaced atomic.Bool
 	lastID  atomic.Int64
+	// places has each frame's place in the tab, by its id. Unlike the order in which they load, that is the same in each run.
+	places sync.Map
 	// leading is held while one document has the others catch up.
 	leading sync.Mutex
 	// unseenMarks are those that have been sent to each document, and that it has yet to wait for. leading guards them.

@@ -19,6 +19,8 @@ type importGate struct {
 	mu sync.Mutex
 	// loading are the scripts on their way, oldest first.
 	loading []*scriptRequest
+	// probed are the modules that a document is checking with links of its own. One that has failed is asked for again then.
+	probed []string
 }
 
 type scriptRequest struct {
@@ -64,6 +66,7 @@ type requestEvent struct {
 	} `json:"request"`
 	Initiator struct {
 		Type  string `json:"type"`
+		URL   string `json:"url"`
 		Stack struct {
 			CallFrames []struct {
 				URL string `json:"url"`
@@ -113,8 +116,10 @@ func (g *importGate) announced(s *cdpclient.Session, news requestEvent) {
 	g.loading = append(g.loading, request)
 	request.url, request.frameID = news.Request.URL, news.FrameID
 	callers := news.Initiator.Stack.CallFrames
-	isImport := len(callers) > 0 && !strings.HasPrefix(callers[0].URL, scriptURL)
-	request.isDependency = len(callers) == 0 && news.Initiator.Type == "script"
+	// A link from a script names no caller. An import of its module would make no request of its own.
+	isLink := news.Initiator.URL == "about:client"
+	isImport := isLink && !slices.Contains(g.probed, request.url) || len(callers) > 0 && !strings.HasPrefix(callers[0].URL, scriptURL)
+	request.isDependency = !isLink && len(callers) == 0 && news.Initiator.Type == "script"
 	switch {
 	case !isImport:
 		request.let(passing)
@@ -136,8 +141,12 @@ func (g *importGate) paused(s *cdpclient.Session, news requestEvent) {
 		return
 	}
 	request = &scriptRequest{id: news.NetworkID, session: s, interception: news.RequestID}
+	if request.id == "" {
+		request.let(passing) // a worker's
+		return
+	}
 	g.loading = append(g.loading, request)
-	// When the page has answered this, it has announced all its requests. One that is still unknown is a worker's.
+	// When the page has answered this, it has announced all its requests. One that is still unknown is not its own.
 	go func() {
 		_ = s.Call(s.Life(), "Runtime.getIsolateId", nil, nil)
 		g.mu.Lock()
@@ -217,5 +226,6 @@ func (g *importGate) release(document *cdpclient.Context, id string) (urls []str
 		}
 		return hasCome || isComing(r)
 	})
+	g.probed = urls
 	return urls
 }

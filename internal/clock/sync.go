@@ -2,6 +2,7 @@ package clock
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/mafredri/cdp/protocol/runtime"
 
@@ -15,6 +16,7 @@ type message struct {
 	Method  string `json:"method"`
 	What    string `json:"what"`
 	Frames  int    `json:"frames"`
+	Place   int    `json:"place"`
 	Request string `json:"request"`
 }
 
@@ -41,6 +43,7 @@ func (c *Clock) handle(event cdpclient.Event) {
 	case "uncontrolled":
 		c.Report(asked.What)
 	case "sync":
+		c.places.Store(document.FrameID, asked.Place)
 		imports := c.imports.take(document.FrameID)
 		go func() {
 			tell(document, "answer", asked.ID, step{imports, c.lead(document, asked.Frames), c.isPaced.Load()})
@@ -48,6 +51,12 @@ func (c *Clock) handle(event cdpclient.Event) {
 	case "release":
 		go func() { tell(document, "answer", asked.ID, c.imports.release(document, asked.Request)) }()
 	}
+}
+
+func (c *Clock) placeOf(document *cdpclient.Context) int {
+	stored, _ := c.places.Load(document.FrameID)
+	place, _ := stored.(int) // one that has yet to say comes first
+	return place
 }
 
 // lead has the tab's other documents run as many frames as one has, and returns the marks that they have sent it.
@@ -71,6 +80,7 @@ func (c *Clock) lead(leader *cdpclient.Context, frames int) []int64 {
 		defer delete(c.unseenMarks, document)
 		return c.unseenMarks[document]
 	}
+	slices.SortStableFunc(documents, func(a, b *cdpclient.Context) int { return c.placeOf(a) - c.placeOf(b) })
 	mark := c.lastID.Add(1)
 	tell(leader, "sendMark", mark)
 	sent(mark, leader)

@@ -28,6 +28,7 @@ type Files map[string]string
 // Site serves files over a folder, until the test ends.
 type Site struct {
 	*httptest.Server
+	below fs.FS
 
 	mu    sync.Mutex
 	files Files
@@ -36,7 +37,7 @@ type Site struct {
 
 // Serve starts a site. below may be nil.
 func Serve(t testing.TB, below fs.FS, files Files) *Site {
-	site := &Site{files: Files{}}
+	site := &Site{below: below, files: Files{}}
 	site.Put(files)
 	site.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		site.mu.Lock()
@@ -153,18 +154,17 @@ func (h Host) Play(t testing.TB, files Files) *copse.Session {
 func Ready(t testing.TB, session *copse.Session) *copse.Session {
 	t.Helper()
 	session.Game.ExpectBoot()
-	Must(session.Get(Context(t), "Ready:Node.active"))(t)
+	Must(session.Node(Context(t), "Ready"))(t)
 	return session
 }
 
 // Script is a game of one plain script.
 func Script(source string) Files { return Files{"assets/game/index.js": source} }
 
-// OpenRealGame opens a real build in the shared browser, at a viewport of WxH.
-func OpenRealGame(t testing.TB, name string, width, height int) Tab {
+// ServeRealGame serves a real build, and returns the address of its page too.
+func ServeRealGame(t testing.TB, name string) (site *Site, address string) {
 	t.Helper()
-	files := os.DirFS(RealGame(t, name))
-	site, folder := Serve(t, files, nil), "/"
+	site, folder := Serve(t, os.DirFS(RealGame(t, name)), nil), "/"
 	if name == "balatro" {
 		folder = "/game-balatro/" // its page has this as its base
 		site.SetGate(func(_ http.ResponseWriter, r *http.Request) bool {
@@ -172,9 +172,16 @@ func OpenRealGame(t testing.TB, name string, width, height int) Tab {
 			return true
 		})
 	}
+	return site, site.URL + folder
+}
+
+// OpenRealGame opens a real build in the shared browser, at a viewport of WxH.
+func OpenRealGame(t testing.TB, name string, width, height int) Tab {
+	t.Helper()
+	site, address := ServeRealGame(t, name)
 	tab := SharedChrome(t).Open(t, "about:blank")
 	metrics := map[string]any{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}
-	if err := errors.Join(tab.Call(Context(t), "Emulation.setDeviceMetricsOverride", metrics, nil), tab.Navigate(Context(t), site.URL+folder)); err != nil {
+	if err := errors.Join(tab.Call(Context(t), "Emulation.setDeviceMetricsOverride", metrics, nil), tab.Navigate(Context(t), address)); err != nil {
 		t.Fatal(err)
 	}
 	tab.Match = strings.TrimPrefix(site.URL, "http://")

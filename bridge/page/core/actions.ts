@@ -6,7 +6,7 @@ import { wrap } from './plant';
 import { canvasesOf, Reach } from './reach';
 import { findNode, type Selector } from './resolve';
 import { Aftermath } from './settle';
-import { nextFrame } from './time';
+import { nextFrame, settled } from './time';
 import { clip, errorText, isPromise, valueResult } from './values';
 
 export interface ActArgs {
@@ -61,7 +61,7 @@ function evaluate(engine: Engine, args: ActArgs, { ref, run }: { ref: string; ru
   if (args.stopped) return { ref, ...outcome, ...aftermath.now() };
   const finish = async (done: object, direct: boolean) => ({ ref, ...done, ...(await aftermath.settle(direct)) });
   if (outcome) return finish(outcome, true);
-  return Promise.resolve(value)
+  return settled(value)
     .catch((error) => Promise.reject(new GameError(error)))
     .then((resolved) => valueResult(engine, resolved))
     .catch(failed)

@@ -3,7 +3,7 @@ import { answer, encodeFailure } from './answer';
 import type { Bag, Engine } from './engine';
 import { GameError } from './failure';
 import { quietly } from './quiet';
-import { later } from './time';
+import { later, settled } from './time';
 import { isPromise, valueResult } from './values';
 
 /** The code after an await runs within this many microtasks of the promise that it waited for. */
@@ -44,7 +44,7 @@ export class Evaluation {
 
   readonly awaited = async (value: unknown): Promise<unknown> => {
     try {
-      return await value;
+      return await settled(value, () => this.abandoned);
     } finally {
       if (this.abandoned) await new Promise(() => {});
       this.enter();
@@ -69,13 +69,13 @@ export class Evaluation {
     const value = this.pending ?? completion;
     if (this.args.stopped || !isPromise(value)) return this.result(value);
     return (async () => {
-      let settled: unknown;
+      let outcome: unknown;
       try {
-        settled = await this.awaited(value);
+        outcome = await this.awaited(value);
       } catch (error) {
         throw new GameError(error);
       }
-      return this.result(settled);
+      return this.result(outcome);
     })();
   }
 

@@ -18,8 +18,6 @@ export class Hold {
   private held: { since: number; undo: Undo } | undefined;
   /** The frame count up to which a held engine may run. */
   private allowedFrames = 0;
-  /** Rises to end the advances that are under way. */
-  private epoch = 0;
 
   constructor(
     private readonly triggers: Patches,
@@ -60,7 +58,7 @@ export class Hold {
         unhold();
       };
     }
-    this.stopAdvancing();
+    if (!clock) this.stopAdvancing();
     this.held = { since: Date.now(), undo };
     frames.areHeld = true;
   }
@@ -93,19 +91,19 @@ export class Hold {
   }
 
   private async awaitFrames(engine: Engine, { frames: count, ms = 0 }: { frames?: number; ms?: number }) {
-    const [epoch, end] = [this.epoch, performance.now() + ms];
+    const [epoch, end] = [frames.epoch, performance.now() + ms];
     const last = engine.frameCount() + (count ?? Number.POSITIVE_INFINITY);
     this.allowedFrames = last;
     // A game that draws on demand has no frames to count, so each wait counts as one.
     for (let waits = 0; count ? waits < count && engine.frameCount() < last : performance.now() < end; waits++) {
-      if (epoch !== this.epoch || document.hidden) break;
+      if (epoch !== frames.epoch || document.hidden) break;
       await nextFrame(engine, true);
     }
     this.allowedFrames = 0;
   }
 
   stopAdvancing(): void {
-    this.epoch++;
+    frames.epoch++;
     this.allowedFrames = 0;
     clock?.cancel(ADVANCE);
   }

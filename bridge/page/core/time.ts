@@ -9,7 +9,11 @@ export const realNow: () => number = unscheduled(performance.now).bind(performan
 /** The milliseconds that the game has had. */
 export const gameNow = clock?.now ?? realNow;
 
-export const frames = { areHeld: false };
+export const frames = {
+  areHeld: false,
+  /** Rises to end the waits that are under way. */
+  epoch: 0,
+};
 
 /** A timer that is never mistaken for the game's, and that the game cannot clear (builtins.ts). clearTimeout ends it. */
 export const later = (run: () => void, ms: number): number => setTimeout(run, ms);
@@ -56,4 +60,22 @@ export function nextFrame(engine: Engine, throughHold = false): Promise<void> {
     };
     requestFrame(check);
   });
+}
+
+/** Awaits a value of the game's. A seeded game is given the frames that it takes. */
+export async function settled<T>(value: T, isAbandoned = () => false): Promise<Awaited<T>> {
+  if (!clock) return await value;
+  let isOver = false;
+  const result = (async () => {
+    try {
+      return await value;
+    } finally {
+      isOver = true;
+    }
+  })();
+  const { epoch } = frames;
+  inNewTask(async () => {
+    while (!isOver && epoch === frames.epoch && !isAbandoned()) await clock?.run({ frames: 1 });
+  });
+  return await result;
 }

@@ -13,7 +13,7 @@ export interface Step {
 
 interface Questions {
   /** `frames` is how many the tab's other documents are to run. */
-  sync: (args: { frames: number }) => Step;
+  sync: (args: { frames: number; place: number }) => Step;
   /** Lets a module load. The reply, once no script is on its way, has the URLs of those that have come. */
   release: (args: { request: string }) => string[];
 }

@@ -3,12 +3,13 @@ import type { Clock, Time } from './api';
 import { answer, ask } from './client';
 import { Demands } from './demands';
 import { drawing, show } from './drawing';
-import { controlLoad } from './elements';
+import { awaitsFrame } from './elements';
+import { Load } from './load';
 import { original } from './replace';
 import { scheduler, type Turns } from './scheduler';
 import { runImport } from './scripts';
 import type { Seeded } from './seeded';
-import { sendMark, takeMessages } from './windows';
+import { placeOf, sendMark, takeMessages } from './windows';
 
 /** A sync costs a round trip. An import waits for the next, which comes at once while the game is loading things. */
 const FRAMES_PER_SYNC = 16;
@@ -18,6 +19,7 @@ const { setTimeout } = globalThis;
 
 export class DocumentClock implements Clock {
   private readonly demands: Demands;
+  private readonly load = new Load();
   /** The frames that the other documents are yet to run. */
   private ahead = 0;
   /** The marks that the frames of the next demand wait for. */
@@ -32,14 +34,10 @@ export class DocumentClock implements Clock {
   }
 
   /** The load ends with the first frame, in which a scene that is there already starts. */
-  begin(): Turns {
-    const [loading, clock] = [controlLoad(() => this.sync()), this];
-    return (function* () {
-      yield* loading;
-      clock.source.hasNews = true;
-      yield* clock.frame();
-      yield* clock.demands.serve(() => clock.frame());
-    })();
+  *turns(): Turns {
+    this.source.hasNews = yield* this.load.run(() => this.sync());
+    if (this.source.hasNews) yield* this.frame();
+    yield* this.demands.serve(() => this.frame());
   }
 
   private *frame(): Turns {
@@ -53,9 +51,9 @@ export class DocumentClock implements Clock {
 
   /** It reports whether a module has run. */
   private *sync(): Turns<boolean> {
-    const frames = this.ahead;
-    this.ahead = 0;
-    const { imports, marks, isPaced } = yield* ask('sync', { frames });
+    const frames = awaitsFrame() ? 0 : this.ahead; // it is a matter of luck which document that frame has now
+    this.ahead -= frames;
+    const { imports, marks, isPaced } = yield* ask('sync', { frames, place: placeOf(window) });
     this.demands.isPaced = isPaced;
     if (frames > 0) yield* takeMessages(marks);
     for (const request of imports) yield* runImport(request);

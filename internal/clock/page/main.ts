@@ -3,6 +3,7 @@ import { CLOCK_NAME } from './api';
 import { controlAudio } from './audio';
 import { connect } from './client';
 import { DocumentClock } from './document';
+import { followDocuments } from './documents';
 import { controlDrawing } from './drawing';
 import { controlElements } from './elements';
 import { controlMedia } from './media';
@@ -16,7 +17,7 @@ import { controlScripts } from './scripts';
 import { Seeded } from './seeded';
 import { controlStorage } from './storage';
 import { controlTime } from './time';
-import { controlWindows } from './windows';
+import { controlWindows, placeOf } from './windows';
 import { controlWorkers, obeyOwner } from './workers';
 
 interface Config {
@@ -25,14 +26,6 @@ interface Config {
   /** A person sees the page, so its frames are drawn. */
   isWatched: boolean;
   binding: string;
-}
-
-/** The frame's place among the tab's frames, as one number. */
-function placeOf(frame: Window): number {
-  const { parent } = frame;
-  let index = 0;
-  while (parent[index] && parent[index] !== frame) index++;
-  return parent === frame ? 0 : 31 * placeOf(parent) + index + 1;
 }
 
 export function start({ seed, fps, isWatched, binding }: Config): void {
@@ -50,7 +43,8 @@ export function start({ seed, fps, isWatched, binding }: Config): void {
   for (const control of [controlScripts, controlElements, controlMedia, controlAudio, controlObservers, controlWindows])
     control();
   controlDrawing();
+  followDocuments();
   const clock = new DocumentClock(source, isWatched);
   Object.defineProperty(window, Symbol.for(CLOCK_NAME), { value: clock });
-  scheduler.start(clock.begin());
+  scheduler.start(clock.turns());
 }

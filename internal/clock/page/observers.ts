@@ -6,7 +6,7 @@ const { requestAnimationFrame, setTimeout } = globalThis;
 /** The browser does not draw a frame that is out of sight. */
 const UNDRAWN_MS = 500;
 
-function afterDrawing(then: () => void): void {
+export function afterDrawing(then: () => void): void {
   setTimeout(then, UNDRAWN_MS);
   requestAnimationFrame(() => requestAnimationFrame(then));
 }

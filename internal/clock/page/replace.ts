@@ -72,27 +72,3 @@ export function withhold(
     take(() => fire(target, copy), event);
   });
 }
-
-/** Tells when the game listens for one of these events, by either means. */
-export function whenListenedTo(types: string[], told: (target: EventTarget) => void): void {
-  replaceMethod(
-    EventTarget.prototype,
-    'addEventListener',
-    (add) =>
-      function (...args) {
-        if (types.includes(args[0])) told(this ?? globalThis);
-        return add.apply(this, args);
-      },
-  );
-  for (const holder of [globalThis, HTMLElement.prototype])
-    for (const type of types)
-      replaceSetter<EventTarget>(
-        holder,
-        `on${type}`,
-        (set) =>
-          function (listener) {
-            told(this ?? globalThis);
-            set.call(this, listener);
-          },
-      );
-}

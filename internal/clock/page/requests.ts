@@ -85,9 +85,12 @@ function controlXHR(): void {
     'abort',
     (abort) =>
       function () {
-        abort.call(this);
         // The browser says nothing of one that has already ended, although the game does not know that yet.
-        if (drop(this)) for (const type of ['abort', 'loadend']) fire(this, new ProgressEvent(type));
+        if (drop(this) && this.readyState === 4) {
+          fire(this, new Event('readystatechange'));
+          for (const type of ['abort', 'loadend']) fire(this, new ProgressEvent(type));
+        }
+        abort.call(this);
       },
   );
   replaceGetter(

@@ -33,16 +33,20 @@ function load(script: HTMLScriptElement): void {
   const what = `the script ${addressOf(href)}`;
   const completion = scheduler.expect(what, FILE);
   const run = () => {
-    link.remove();
+    link?.remove();
     listen(script, ['load', 'error'], scheduler.block(what));
     const wasRemoved = !script.isConnected;
     giveSource(script);
     if (wasRemoved) document.documentElement.appendChild(script).remove();
   };
-  const kind = script.type === 'module' ? { rel: 'modulepreload' } : { rel: 'preload', as: 'script' };
-  const link = preload({ ...kind, href, crossOrigin, integrity, referrerPolicy }, () => completion.arrive(run));
-  // The browser preloads nothing else, and does not say so.
-  if (!/^https?:/.test(href)) completion.arrive(run);
+  // So that scripts download side by side, although they run one by one.
+  const link =
+    script.type !== 'module' && /^https?:/.test(href)
+      ? preload({ rel: 'preload', as: 'script', href, crossOrigin, integrity, referrerPolicy }, () =>
+          completion.arrive(run),
+        )
+      : undefined;
+  if (!link) completion.arrive(run);
 }
 
 /** To be told of each element that has joined the document. */

@@ -43,7 +43,23 @@ function controlDatabases(): void {
     return ({ target }: Event) => target === work && unblock();
   };
   for (const key of ['open', 'deleteDatabase'])
-    replaceMethod(IDBFactory?.prototype, key, blocking(['success', 'error', 'blocked']));
+    replaceMethod(
+      IDBFactory?.prototype,
+      key,
+      (open) =>
+        function (...args) {
+          const request = blocking(['success', 'error', 'blocked'])(open).apply(this, args);
+          const opening = scheduler.expect('the opening of a database', LOCAL);
+          // No transaction hangs on these, and they may come while the page is being parsed.
+          withhold(
+            request,
+            ['success', 'error'],
+            (deliver) => opening.arrive(deliver),
+            ({ target }) => target === request,
+          );
+          return request;
+        },
+    );
   replaceMethod(IDBDatabase?.prototype, 'transaction', blocking(['complete', 'abort']));
 }
 

@@ -1,17 +1,26 @@
 // Messages to a window. They are queued when a mark shows that all which was sent before it has come.
 import { CLOCK_NAME } from './api';
+import { onEachDocument, whenListenedTo } from './documents';
 import { noteTransfers, ownPart } from './ports';
-import { whenListenedTo, withhold } from './replace';
+import { withhold } from './replace';
 import { REQUEST, scheduler, type Turn, type Turns } from './scheduler';
 
 const fromItself: Turn[] = [];
-const fromOthers: Turn[] = [];
+const fromOthers: { place: number; deliver: Turn }[] = [];
 const marks = new Set<unknown>();
 const { top, postMessage } = globalThis;
 
 function* framesFrom(frame: Window): Generator<Window> {
   yield frame;
-  for (let i = 0; frame[i]; i++) yield* framesFrom(frame[i] as Window);
+  for (let i = 0; i < frame.length; i++) yield* framesFrom(frame[i] as Window);
+}
+
+/** The frame's place among the tab's frames, as one number. */
+export function placeOf(frame: Window): number {
+  const parent = frame.parent ?? frame; // one that has been removed has none
+  let index = 0;
+  while (index < parent.length && parent[index] !== frame) index++;
+  return parent === frame ? 0 : 31 * placeOf(parent) + index + 1;
 }
 
 /** A frame in a shadow tree is in no list of frames. */
@@ -28,7 +37,8 @@ export function* takeMessages(awaited: number[]): Turns {
   if (!areHere() && !(isListed() && (yield* scheduler.until(areHere, REQUEST.patience))) && fromOthers.length > 0)
     scheduler.report('a message from another frame');
   for (const mark of awaited) marks.delete(mark);
-  for (const deliver of fromOthers.splice(0)) scheduler.soon(deliver);
+  // Only those of one sender come in a fixed order.
+  for (const { deliver } of fromOthers.splice(0).sort((a, b) => a.place - b.place)) scheduler.soon(deliver);
 }
 
 /** postMessage cannot be replaced: the browser would name the replacement's window as the sender. */
@@ -39,14 +49,19 @@ function* takeOwnMessages(): Turns {
   for (const deliver of fromItself.splice(0)) scheduler.soon(deliver);
 }
 
-export function controlWindows(): void {
+function withholdMessages(): void {
   withhold(window, ['message'], (deliver, event) => {
     const { source, ports } = event as MessageEvent;
     noteTransfers([undefined, [...ports]]);
     if (ownPart(event) !== undefined) marks.add(ownPart(event));
-    else (source === window ? fromItself : fromOthers).push(deliver);
+    else if (source === window) fromItself.push(deliver);
+    else fromOthers.push({ place: source ? placeOf(source as Window) : 0, deliver });
     scheduler.wake();
   });
+}
+
+export function controlWindows(): void {
+  onEachDocument(withholdMessages);
   let isListening = false;
   whenListenedTo(['message'], (target) => {
     isListening ||= target === window;
