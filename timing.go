@@ -63,10 +63,16 @@ func (s *Session) Advance(ctx context.Context, span bridge.Span) (Outcome, error
 
 // Sleep lets time pass: game time if the game is seeded, and then a stop ends it.
 func (s *Session) Sleep(ctx context.Context, d time.Duration) error {
-	if s.IsStopped() && s.Game.Clock != nil {
-		return nil
+	if s.Game.Clock == nil {
+		return s.Game.Sleep(ctx, d)
 	}
-	return s.Game.Sleep(ctx, d)
+	running, release := s.Game.UntilStop(ctx)
+	defer release()
+	err := s.Game.Sleep(running, d)
+	if running.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
 }
 
 // pacer runs a seeded game in real time, for as long as anybody wants that.

@@ -244,7 +244,7 @@ func (g *Game) retry(ctx context.Context, try func() (again bool, err error)) er
 		wasBooting := isBooting(last)
 		last = err
 		if !again && err == nil && wasBooting && g.Clock != nil {
-			return g.run(ctx, clock.Demand{Frames: framesPerLook}) // a new scene has yet to start and to be laid out
+			return g.runUntilStop(ctx, framesPerLook) // a new scene has yet to start and to be laid out
 		}
 		if !again || g.IsStopped() {
 			return err
@@ -270,9 +270,9 @@ func (g *Game) awaitChange(ctx context.Context, failure error, took time.Duratio
 	case g.Clock == nil:
 		return notify.Sleep(ctx, max(pollInterval, 2*took))
 	case isBooting(failure):
-		return g.run(ctx, clock.Demand{Frames: framesPerLook})
+		return g.runUntilStop(ctx, framesPerLook)
 	}
-	return g.run(ctx, clock.Demand{Frames: 1})
+	return g.runUntilStop(ctx, 1)
 }
 
 func isBooting(err error) bool { return errors.Is(err, errNoEngine) || errors.Is(err, errNoScene) }

@@ -32,20 +32,13 @@ func (g *Game) Time(ctx context.Context) *Time {
 	return at
 }
 
-// run runs a seeded game's frames. It returns early, and with no error, if the game stops or its document goes.
-func (g *Game) run(ctx context.Context, demand clock.Demand) error {
-	running, release := g.UntilStop(ctx)
-	defer release()
+// run runs a seeded game's frames, through any stops. It returns early, and with no error, if the document goes.
+func (g *Game) run(ctx context.Context, demand clock.Demand) (err error) {
 	var at *Time
-	var err error
 	if document := g.timed(); document != nil {
-		at, err = g.Clock.Run(running, document, demand)
+		at, err = g.Clock.Run(ctx, document, demand)
 	}
 	switch {
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case running.Err() != nil:
-		return nil
 	case err != nil && !fault.Is(err, fault.Interrupted):
 		return err
 	case at == nil && demand.Frames > 0:
@@ -54,15 +47,26 @@ func (g *Game) run(ctx context.Context, demand clock.Demand) error {
 	return nil
 }
 
+// runUntilStop is run for a caller that has nothing to wait for once the game has stopped.
+func (g *Game) runUntilStop(ctx context.Context, frames int) error {
+	running, release := g.UntilStop(ctx)
+	defer release()
+	err := g.run(running, clock.Demand{Frames: frames})
+	if running.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
 // AwaitStill waits for a seeded game's load, and for the end of a frame that a breakpoint has held up.
 func (g *Game) AwaitStill(ctx context.Context) error {
 	if g.Clock == nil {
 		return nil
 	}
-	return g.run(ctx, clock.Demand{})
+	return g.runUntilStop(ctx, 0)
 }
 
-// Sleep lets time pass: game time if the game is seeded. A stop ends it then.
+// Sleep lets time pass: game time if the game is seeded.
 func (g *Game) Sleep(ctx context.Context, d time.Duration) error {
 	if g.Clock == nil {
 		return notify.Sleep(ctx, d)

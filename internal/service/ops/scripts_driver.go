@@ -122,7 +122,9 @@ func (d *driver) InvokeWhenReady(ctx context.Context, name string, args json.Raw
 		if failure == nil || !slices.Contains(missReasons, failure.Reason) || expected(failure.Reason) || !op.hasTarget() || s == nil || s.IsStopped() {
 			return result
 		}
-		_ = s.Game.SleepToFrame(waiting, retryInterval) // the next attempt reports what went wrong
+		running, release := s.Game.UntilStop(waiting)
+		_ = s.Game.SleepToFrame(running, retryInterval) // the next attempt reports what went wrong
+		release()
 		if waiting.Err() != nil {
 			return result
 		}
