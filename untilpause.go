@@ -133,8 +133,5 @@ func (s *Session) AwaitActions(ctx context.Context) error {
 			return fault.New(fault.From(context.Cause(ctx)).Reason, "the action that the game stopped in has not ended since it resumed")
 		}
 	}
-	if s.Debugger.IsEnabled() {
-		return s.Game.AwaitStill(ctx)
-	}
-	return nil
+	return s.Game.AwaitStill(ctx)
 }

@@ -88,7 +88,7 @@ func PlayAtRandom(t testing.TB, s *copse.Session, lastFrame int) (sums []int) {
 		}
 		Must(s.Advance(ctx, bridge.Span{Frames: random.IntN(60)}))(t)
 	}
-	Equal(t, "reading the sums", json.Unmarshal([]byte(Eval(t, s, "window.sums.slice(-19000)")), &sums), nil)
+	Equal(t, "reading the sums", json.Unmarshal([]byte(Eval(t, s, "window.sums ?? []")), &sums), nil)
 	return sums
 }
 

@@ -86,7 +86,8 @@ func (r *recording) addAt(name string, args, result json.RawMessage, began, ende
 	if !tookEffect(result) {
 		return
 	}
-	if began > int(r.frame.Load()) {
+	// The first frame is part of the load.
+	if began > max(int(r.frame.Load()), 1) {
 		r.add("advance", Args{"to": began}.JSON(), Result(none{}, nil))
 	}
 	r.add(name, args, result)

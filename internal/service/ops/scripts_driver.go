@@ -234,7 +234,7 @@ func (d *driver) Begin() func(context.Context, []script.Executed) error {
 		if s == nil || s.Tab.Life().Err() != nil {
 			return nil //nolint:nilerr // what the script left has gone with the connection
 		}
-		err := errors.Join(d.clearBreakpoints(ctx, s, *own), d.clearPatches(ctx, ran))
+		err := errors.Join(d.clearBreakpoints(ctx, s, *own), d.clearPatches(ctx, ran), d.releaseHold(ctx, ran))
 		if seq := pauseSeq(s); seq != 0 && seq != pausedBefore {
 			err = errors.Join(err, d.do(ctx, "debug_step", Args{"kind": "resume"}))
 		}
@@ -266,6 +266,18 @@ func (d *driver) clearBreakpoints(ctx context.Context, s *copse.Session, ids []i
 		return nil
 	}
 	return d.do(ctx, "clear_breakpoints", Args{"ids": ids})
+}
+
+func (d *driver) releaseHold(ctx context.Context, ran []script.Executed) error {
+	for _, one := range slices.Backward(ran) {
+		switch name := one.Step.Name(); {
+		case name == "release":
+			return nil
+		case name == "hold" && FailureOf(okFirst(one.Result)) == nil:
+			return d.do(ctx, "release", nil)
+		}
+	}
+	return nil
 }
 
 func (d *driver) clearPatches(ctx context.Context, ran []script.Executed) error {
