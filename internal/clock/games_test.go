@@ -2,6 +2,7 @@ package clock_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"strconv"
@@ -20,11 +21,16 @@ import (
 type game struct {
 	site                *Site
 	field, plant, count string
+	viewport string
 }
 
 func meadow(t *testing.T, host Host) game {
 	site := host.Serve(t, Script(Load(t, "meadow.js").Text))
-	return game{site, "Canvas/Field:Meadow", "Canvas/Plant", "Canvas/Count"}
+	g := game{site, "Canvas/Field:Meadow", "Canvas/Plant", "Canvas/Count", "320x300"}
+	if host == Cocos24 {
+		g.viewport = "1300x820" // its page has a canvas of a fixed size
+	}
+	return g
 }
 
 func pond(t *testing.T) game {
@@ -32,7 +38,7 @@ func pond(t *testing.T) game {
 	Equal(t, "encoding", png.Encode(&dot, &image.Gray{Pix: []byte{200}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}), nil)
 	files := Load(t, "pond.ts").PixiDevFiles(t)
 	files["dot.png"] = dot.String()
-	return game{Serve(t, nil, files), "Field:Pond", "Field/Plant", "Field/Count"}
+	return game{Serve(t, nil, files), "Field:Pond", "Field/Plant", "Field/Count", "320x300"}
 }
 
 func onEachEngine(t *testing.T, test func(*testing.T, game)) {
@@ -41,7 +47,7 @@ func onEachEngine(t *testing.T, test func(*testing.T, game)) {
 }
 
 func (g game) launch(t *testing.T, seed *int) *copse.Session {
-	return Ready(t, Launch(t, copse.Options{URL: g.site.URL + "/", Seed: seed, Viewport: "320x300"}))
+	return Ready(t, Launch(t, copse.Options{URL: g.site.URL + "/", Seed: seed, Viewport: g.viewport}))
 }
 
 func (g game) frames(t *testing.T, s *copse.Session) int {
@@ -152,7 +158,7 @@ func TestAHeldGameMovesOnlyByAdvance(t *testing.T) {
 			Equal(t, "is drawn", Must(s.VisualCheck(ctx, g.count))(t).Drawn, true)
 			Must(s.Advance(ctx, bridge.Span{Frames: 3}))(t)
 			Equal(t, "sleeping", s.Sleep(ctx, 100*time.Millisecond), nil)
-			Equal(t, "the frames", g.frames(t, s)-held, 3)
+			Equal(t, fmt.Sprint("the frames, with the seed ", seed), g.frames(t, s)-held, 3)
 
 			Equal(t, "released", Must(s.Release(ctx))(t).WasHeld, true)
 			Must(s.Hold(ctx, bridge.HoldOptions{For: 50 * time.Millisecond}))(t)

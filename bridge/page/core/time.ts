@@ -30,6 +30,10 @@ export function inNewTask(run: () => void): void {
   port2.postMessage(null);
 }
 
+/** Runs in a task of its own, and never between the turns of a seeded game's frame. */
+export const betweenFrames = (run: () => void): void =>
+  clock ? void clock.run({ frames: 0 }).then(run) : inNewTask(run);
+
 /** Taken before any wrapper of ours, which would follow our own frames. */
 const requestFrame = unscheduled(requestAnimationFrame).bind(window);
 

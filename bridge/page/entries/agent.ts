@@ -19,7 +19,7 @@ import { interactive, reachable, scan } from '../core/reach';
 import { needsModule, type Selector } from '../core/resolve';
 import { children, find, listeners, nodeState, snapshot } from '../core/scene';
 import { search } from '../core/search';
-import { clock, inNewTask, nextFrame } from '../core/time';
+import { betweenFrames, clock, nextFrame } from '../core/time';
 import { Debug } from '../debug';
 import type { Spec } from '../debug/targets';
 import { adaptersFor, detector, whenEngineBoots } from './engines';
@@ -316,7 +316,7 @@ class Agent {
   /** V8 skips breakpoints in code that starts during a pause. No task starts during one. */
   runInTask(method: string, args: never, objects: unknown[]): Promise<string> {
     return new Promise((resolve) =>
-      inNewTask(() => {
+      betweenFrames(() => {
         try {
           this.debug.breakpoints.refresh();
           resolve(this.run(method, args, objects));
