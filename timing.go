@@ -75,35 +75,39 @@ func (s *Session) Sleep(ctx context.Context, d time.Duration) error {
 	return err
 }
 
-// pacer runs a seeded game in real time, for as long as anybody wants that.
+// pacer runs a seeded game in real time, for as long as anybody wants that and nobody has taken it over.
 type pacer struct {
-	mu    sync.Mutex
-	users int
-	stop  func()
+	mu               sync.Mutex
+	watchers, takers int
+	stop             func()
 }
 
 // KeepPace has a seeded game move by itself, in real time, until end is called. A game with no seed does so anyway.
-func (s *Session) KeepPace() (end func()) {
+func (s *Session) KeepPace() (end func()) { return s.changePace(&s.pacer.watchers) }
+
+// TakeOver has a game that keeps pace move only as operations need it to, until end is called. They then repeat to the frame.
+func (s *Session) TakeOver() (end func()) { return s.changePace(&s.pacer.takers) }
+
+func (s *Session) changePace(count *int) (undo func()) {
 	if s.Game.Clock == nil {
 		return func() {}
 	}
-	p := &s.pacer
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.users++
-	if p.users == 1 {
-		s.Game.Clock.SetPaced(true)
-		p.stop = s.Game.RunMeanwhile(s.Tab.Life(), false)
-	}
-	return sync.OnceFunc(func() {
+	change := func(by int) {
+		p := &s.pacer
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.users--
-		if p.users == 0 {
+		*count += by
+		s.Game.Clock.SetPaced(p.watchers > 0)
+		switch moves := p.watchers > 0 && p.takers == 0; {
+		case moves && p.stop == nil:
+			p.stop = s.Game.RunMeanwhile(s.Tab.Life(), false)
+		case !moves && p.stop != nil:
 			p.stop()
-			s.Game.Clock.SetPaced(false)
+			p.stop = nil
 		}
-	})
+	}
+	change(1)
+	return sync.OnceFunc(func() { change(-1) })
 }
 
 // Hold stops the game's frames, now or once a method has been called. Its JavaScript still runs, and Advance still moves it.

@@ -45,6 +45,7 @@ func (g *Game) boundsInTab(ctx context.Context, ref string) (bounds, error) {
 
 func (g *Game) capture(ctx context.Context) ([]byte, error) {
 	if g.Clock != nil {
+		g.Tab.Post("Page.bringToFront", nil) // a pop-up may be over it
 		// A seeded game's frames go by undrawn.
 		agent, _, _, err := g.Locate(ctx)
 		if err == nil && agent != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/debugger"
 )
 
@@ -43,7 +44,7 @@ func (v *view) runState(namesFunction bool) line {
 			}
 			state = append(state, styled(normal, " "+shortFrame(frame)))
 		}
-		return append(state, styled(faint, " ("+whyStopped(m.Pause)+")"))
+		return append(state, styled(faint, " ("+whyStopped(m.Pause)+")"+timeOf(m.Pause.Time)))
 	case m.IsPicking():
 		return line{styled(green.Reverse(true), " RUNNING "), styled(here, " click a node in the game to pick it")}
 	case m.Failure != nil:
@@ -55,7 +56,15 @@ func (v *view) runState(namesFunction bool) line {
 	case m.Status.Hidden:
 		return line{styled(green.Reverse(true), " RUNNING "), styled(yellow, " the tab is hidden, so the game runs no frames")}
 	}
-	return line{styled(green.Reverse(true), " RUNNING ")}
+	return line{styled(green.Reverse(true), " RUNNING "), styled(faint, timeOf(m.Status.Time))}
+}
+
+// timeOf is empty unless the game is seeded.
+func timeOf(at *bridge.Time) string {
+	if at == nil {
+		return ""
+	}
+	return fmt.Sprintf(" frame %d, %.1f s", at.Frame, at.GameTime/1000)
 }
 
 func whyStopped(pause *debugger.Pause) string {

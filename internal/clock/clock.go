@@ -85,6 +85,8 @@ func Install(ctx context.Context, tab *cdpclient.Tab, options Options) (*Clock, 
 	return c, tab.Prepare(ctx, func(ctx context.Context, s *cdpclient.Session) error {
 		s.Post("Runtime.addBinding", runtime.NewAddBindingArgs(binding))
 		s.Post("Emulation.setTimezoneOverride", map[string]string{"timezoneId": "UTC"})
+		// Else a pop-up would hide the game, and take its focus, at no fixed time.
+		s.Post("Emulation.setFocusEmulationEnabled", map[string]bool{"enabled": true})
 		c.imports.enable(s)
 		return s.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", page.NewAddScriptToEvaluateOnNewDocumentArgs(source), nil)
 	})
@@ -149,7 +151,9 @@ func (c *Clock) AwaitIdle(ctx context.Context, document *cdpclient.Context) erro
 
 // SetPaced keeps the frames that are asked for from coming faster than in real time.
 func (c *Clock) SetPaced(isPaced bool) {
-	c.isPaced.Store(isPaced)
+	if c.isPaced.Swap(isPaced) == isPaced {
+		return
+	}
 	for _, document := range c.tab.Contexts() {
 		tell(document, "pace", isPaced)
 	}

@@ -172,6 +172,18 @@ func TestAHeldGameMovesOnlyByAdvance(t *testing.T) {
 	})
 }
 
+func TestAPopUpLeavesTheGameAsItWas(t *testing.T) {
+	g := meadow(t, StandIn)
+	ctx, s := Context(t), g.launch(t, new(1))
+	Must(s.Eval(ctx, "addEventListener('mouseup', () => open('blank.html'), { once: true, capture: true })"))(t)
+	for range 2 {
+		pressed := Must(s.Press(ctx, g.plant, copse.PressOptions{PressOptions: bridge.PressOptions{Real: true}}))(t)
+		Equal(t, "driven, hidden, uncontrolled", []any{len(pressed.Drove) > 0, pressed.Hidden, len(pressed.Uncontrolled)}, []any{true, false, 0})
+		Must(s.Drag(ctx, "10,10", "50,50"))(t)
+		Must(s.Screenshot(ctx, ""))(t)
+	}
+}
+
 func TestLeavingEndsAHold(t *testing.T) {
 	tab := Demo(t)
 	s := tab.Connect(t)

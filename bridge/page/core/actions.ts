@@ -6,7 +6,7 @@ import { wrap } from './plant';
 import { canvasesOf, Reach } from './reach';
 import { findNode, type Selector } from './resolve';
 import { Aftermath } from './settle';
-import { nextFrame, settled } from './time';
+import { clock, nextFrame, settled } from './time';
 import { clip, errorText, isPromise, valueResult } from './values';
 
 export interface ActArgs {
@@ -122,6 +122,7 @@ export class RealInput {
     const aftermath = new Aftermath(engine, args.settleMs);
     const watch = points.length > 0 ? engine.watchPresses() : undefined;
     if (watch) aftermath.atEnd(watch.stop);
+    if (clock) aftermath.atEnd(clock.expectInput());
     if (canvas) aftermath.atEnd(focusInPlace(canvas));
     const ran = () => watch && whatRan(engine, watch, meant);
     this.waiting.set(++this.lastToken, { aftermath, thrown: collectThrown(), ran });

@@ -118,12 +118,13 @@ function withoutPrototypes(value: unknown): unknown {
 export const stringify = (value: unknown): string => nativeStringify('toJSON' in [] ? withoutPrototypes(value) : value);
 
 const signals = /* @__PURE__ */ builtin('AbortSignal') as typeof AbortSignal;
+const signalAfter = /* @__PURE__ */ unscheduled(signals.timeout);
 const timers: Record<number, AbortSignal> = {};
 let lastTimer = 0;
 
 /** setTimeout, without an id that a game which clears all timers could hit. */
 export function startTimer(run: Fn, ms = 0): number {
-  const [id, signal] = [++lastTimer, signals.timeout(ms)];
+  const [id, signal] = [++lastTimer, signalAfter.call(signals, ms)];
   timers[id] = signal;
   signal.onabort = () => {
     stopTimer(id);

@@ -16,6 +16,8 @@ export interface Clock {
   /** Gives no more frames, until `release` or until as many have been asked for as would take `ms`. */
   hold(ms: number, ended: () => void): void;
   release(): void;
+  /** Says that input is the client's, and not a person's, until the function that it returns is called. */
+  expectInput(): () => void;
   /** Has `redraw` put the present frame on the screen, if it is not there yet or if `isChanged`. */
   show(redraw: () => void, isChanged: boolean): void;
   /** The browser's own version of something that the clock has replaced. Anything else comes back as it is. */

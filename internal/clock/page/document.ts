@@ -5,7 +5,7 @@ import { Demands } from './demands';
 import { drawing, show } from './drawing';
 import { awaitsFrame } from './elements';
 import { Load } from './load';
-import { original } from './replace';
+import { listen, original } from './replace';
 import { scheduler, type Turns } from './scheduler';
 import { runImport } from './scripts';
 import type { Seeded } from './seeded';
@@ -20,6 +20,7 @@ const { setTimeout } = globalThis;
 export class DocumentClock implements Clock {
   private readonly demands: Demands;
   private readonly load = new Load();
+  private expectsInput = false;
   /** The frames that the other documents are yet to run. */
   private ahead = 0;
   /** The marks that the frames of the next demand wait for. */
@@ -31,6 +32,9 @@ export class DocumentClock implements Clock {
   ) {
     this.demands = new Demands(source);
     drawing.isOn = isWatched;
+    listen(window, ['pointerdown', 'keydown', 'wheel'], ({ isTrusted }) => {
+      if (isWatched && isTrusted && !this.expectsInput) scheduler.report('what a person has done in the window');
+    });
   }
 
   /** The load ends with the first frame, in which a scene that is there already starts. */
@@ -68,6 +72,13 @@ export class DocumentClock implements Clock {
   release = (): void => this.demands.release();
   show = show;
   original = original;
+
+  expectInput(): () => void {
+    this.expectsInput = true;
+    return () => {
+      this.expectsInput = false;
+    };
+  }
 
   // The rest is for the client alone.
 

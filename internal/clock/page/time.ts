@@ -88,6 +88,11 @@ function replaceTimers(): void {
     return start(idle, IDLE_MS, [], false);
   });
   const sleep = (ms: unknown) => new Promise((resolve) => start(resolve, ms, [], false));
+  replaceMethod(AbortSignal, 'timeout', () => (ms) => {
+    const controller = new AbortController();
+    start(() => controller.abort(new DOMException('signal timed out', 'TimeoutError')), ms, [], false);
+    return controller.signal;
+  });
   const tasks = (globalThis as { scheduler?: object }).scheduler;
   replaceMethod(tasks, 'postTask', () => (task, options) => sleep(options?.delay).then(() => task()));
   replaceMethod(tasks, 'yield', () => () => sleep(0));

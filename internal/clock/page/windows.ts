@@ -55,7 +55,8 @@ function withholdMessages(): void {
     noteTransfers([undefined, [...ports]]);
     if (ownPart(event) !== undefined) marks.add(ownPart(event));
     else if (source === window) fromItself.push(deliver);
-    else fromOthers.push({ place: source ? placeOf(source as Window) : 0, deliver });
+    else if ((source as Window | null)?.top !== top) scheduler.happen('a message from another window', deliver);
+    else fromOthers.push({ place: placeOf(source as Window), deliver });
     scheduler.wake();
   });
 }

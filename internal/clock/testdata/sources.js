@@ -66,6 +66,7 @@ const sources = {
     new Promise((resolve) =>
       requestIdleCallback((deadline) => resolve(deadline.timeRemaining() >= 0), { timeout: 99 }),
     ),
+  abortSignal: () => once(AbortSignal.timeout(25), 'abort').then(({ type }) => type),
   busyWait: async () => {
     const end = Date.now() + 3;
     while (Date.now() < end);

@@ -59,7 +59,7 @@ func (r *suiteRun) runAll(ctx context.Context) []script.Report {
 
 func (r *suiteRun) runOne(ctx context.Context, source gameSource, index int) script.Report {
 	s := r.scripts[index]
-	s.Seed = cmp.Or(r.game.Seed, s.Seed)
+	s.Seed = cmp.Or(r.game.Seed, s.Seed) // the flag tries a script with another
 	report := script.Report{Name: s.Name, File: s.File, Error: r.fatal.Load()}
 	if report.Error != nil {
 		return report

@@ -105,6 +105,9 @@ func (s *session) announceStop() {
 		Reason: cmp.Or(reasonsByPause[stop.Reason], stop.Reason), ThreadId: gameThread, AllThreadsStopped: true,
 		Text: plain.Line(strings.Join(ops.PauseNotes(stop.Pause), "; ")),
 	}
+	if stop.Time != nil {
+		body.Description = "Paused in " + ops.TimeText(stop.Time)
+	}
 	for _, b := range s.breakpoints.among(stop.Breakpoints) {
 		body.HitBreakpointIds = append(body.HitBreakpointIds, b.id)
 		if body.Reason == "breakpoint" {

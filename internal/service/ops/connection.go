@@ -21,6 +21,8 @@ func (h *Host) connectTo(ctx context.Context, _ *copse.Session, options copse.Op
 	defer unlock()
 	s, last, isNew := h.Session(), *h.options.Load(), options.ChoosesGame()
 	if !isNew {
+		// Another seed needs another launch.
+		isNew, last.Seed = options.Seed != nil, cmp.Or(options.Seed, last.Seed)
 		options = last
 	} else if !options.Launches() {
 		options.BrowserURL = cmp.Or(options.BrowserURL, last.BrowserURL)

@@ -148,6 +148,9 @@ func (h *Host) Invoke(ctx context.Context, name string, args json.RawMessage) js
 	if err != nil || !op.isRecorded() {
 		return h.checkAndInvoke(ctx, name, args)
 	}
+	if s := h.Session(); s != nil && op.Group == Driving {
+		defer s.TakeOver()()
+	}
 	began := h.frameNow(ctx)
 	result := h.checkAndInvoke(ctx, name, args)
 	h.record.addAt(op.Name, args, result, began, h.frameNow(ctx))

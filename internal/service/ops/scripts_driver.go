@@ -220,7 +220,12 @@ func awaitNode(ctx context.Context, s *copse.Session, step script.Step) {
 func (d *driver) Begin() func(context.Context, []script.Executed) error {
 	d.own = &numbering{}
 	pausedBefore := pauseSeq(d.host.Session())
+	handBack := func() {}
+	if s := d.host.Session(); s != nil {
+		handBack = s.TakeOver()
+	}
 	return func(ctx context.Context, ran []script.Executed) error {
+		defer handBack()
 		own := d.own
 		d.own = nil
 		for _, one := range ran {

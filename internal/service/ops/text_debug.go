@@ -99,7 +99,7 @@ func (w *text) stop(stop copse.Stop) {
 	}
 	w.line("%s", w.pauseText(pause))
 	if pause.Time != nil {
-		w.line("  in %s", timeText(pause.Time))
+		w.line("  in %s", TimeText(pause.Time))
 	}
 	for _, note := range PauseNotes(pause) {
 		w.line("  %s", note)

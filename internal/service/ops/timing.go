@@ -93,7 +93,11 @@ func whileOnPage(s *copse.Session, op *Op) (end func()) {
 		return func() {}
 	}
 	s.Game.Clock.Report("the time that passed during " + op.Name)
-	return s.KeepPace()
+	endPace, endRun := s.KeepPace(), s.Game.RunMeanwhile(s.Tab.Life(), false) // a script has taken the pace over
+	return func() {
+		endRun()
+		endPace()
+	}
 }
 
 func (w *text) holdStatus(status bridge.HoldStatus) {
@@ -107,13 +111,14 @@ func (w *text) holdStatus(status bridge.HoldStatus) {
 	}
 }
 
-func timeText(at *bridge.Time) string {
+// TimeText says where a seeded game is in its time.
+func TimeText(at *bridge.Time) string {
 	return "frame " + strconv.Itoa(at.Frame) + ", " + (time.Duration(at.GameTime) * time.Millisecond).String() + " of game time"
 }
 
 func (w *text) timing(timing copse.Timing) {
 	if timing.Time != nil {
-		w.line("%s", timeText(timing.Time))
+		w.line("%s", TimeText(timing.Time))
 	}
 	w.uncontrolled(timing.Uncontrolled)
 }
