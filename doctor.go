@@ -59,13 +59,14 @@ func (s *Session) Doctor(ctx context.Context) (report Diagnosis, err error) {
 	}
 	found(report.Problem != "", "%s", report.Problem)
 	found(report.Hidden, "the tab is hidden, so the game runs no frames; bring it to the front")
+	found(report.Held, "a hold keeps the game from running frames; release lets it go on")
 	found(report.Paused != nil, "the debugger has stopped the game; debug_step resume lets it run")
 	if report.Problem == "" {
-		runs := missing == nil && report.Paused == nil && report.Seed == nil
+		runs := missing == nil && report.Paused == nil && report.Seed == nil && !report.Held
 		before, after := s.readVitals(ctx, runs)
 		found(!after.WebGL, "the browser has no WebGL; without a GPU, start Chrome with --use-angle=swiftshader --enable-unsafe-swiftshader")
 		found(after.Canvas == "0x0", "the game's canvas has no size")
-		found(runs && len(report.Findings) == 0 && after.Frames == before.Frames, "the game's loop runs no frames: it is paused or held, or DevTools has stopped it")
+		found(runs && len(report.Findings) == 0 && after.Frames == before.Frames, "the game's loop runs no frames: it is paused, or DevTools has stopped it")
 		found(missing != nil && after.AssetsPending > 0, "%d assets are still loading", after.AssetsPending)
 	}
 	opened := s.pageOpenedAt(ctx)

@@ -99,6 +99,7 @@ type State struct {
 	// Scene is nil until the game has one.
 	Scene  *string `json:"scene,omitzero"`
 	Hidden bool    `json:"hidden,omitzero"`
+	Held   bool    `json:"held,omitzero"`
 }
 
 // Locate looks for the game once. The agent is nil if there is none; booting says that one may yet come.

@@ -53,6 +53,8 @@ func (v *view) runState(namesFunction bool) line {
 		return line{styled(selected, " CONNECTING ")}
 	case m.Status.Problem != "":
 		return line{styled(red.Reverse(true), " NO ANSWER "), styled(normal, " "+m.Status.Problem)}
+	case m.Status.Held:
+		return line{styled(yellow.Reverse(true), " HELD "), styled(faint, timeOf(m.Status.Time))}
 	case m.Status.Hidden:
 		return line{styled(green.Reverse(true), " RUNNING "), styled(yellow, " the tab is hidden, so the game runs no frames")}
 	}

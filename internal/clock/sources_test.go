@@ -1,12 +1,14 @@
 package clock_test
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/gorilla/websocket"
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	copse "github.com/copse-debug/copse-debug"
@@ -101,4 +103,25 @@ func TestWhatDoesNotEndIsNamedAndStallsNothing(t *testing.T) {
 	for inTop(t, s, "window.news ?? 0") != `"late"` {
 		advance(t, s, 1)
 	}
+}
+
+func TestASocketIsNamedAndItsReplyComesBeforeTheGamesTimeout(t *testing.T) {
+	site := Serve(t, nil, Files{"index.html": `<script>const socket = new WebSocket('ws://' + location.host + '/echo?token=hunter2');
+		socket.onopen = () => { socket.send('ping'); setTimeout(() => window.news ??= 'timeout', 100) };
+		socket.onmessage = ({data}) => { window.news ??= data; setInterval(() => socket.send('unanswered'), 16) }</script>`})
+	site.SetGate(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path != "/echo" {
+			return true
+		}
+		if socket, err := (&websocket.Upgrader{}).Upgrade(w, r, nil); err == nil {
+			context.AfterFunc(t.Context(), func() { _ = socket.Close() })
+			kind, message, _ := socket.ReadMessage()
+			time.Sleep(20 * time.Millisecond) // many frames, at full speed
+			_ = socket.WriteMessage(kind, message)
+		}
+		return false
+	})
+	s := Seeded(t, site.URL+"/", 1)
+	Equal(t, "what is named", advance(t, s, 600).Uncontrolled, []string{"the WebSocket ws" + strings.TrimPrefix(site.URL, "http") + "/echo"})
+	Equal(t, "what came first", inTop(t, s, "news"), `"ping"`)
 }

@@ -19,7 +19,7 @@ import { interactive, reachable, scan } from '../core/reach';
 import { needsModule, type Selector } from '../core/resolve';
 import { children, find, listeners, nodeState, snapshot } from '../core/scene';
 import { search } from '../core/search';
-import { betweenFrames, clock, nextFrame } from '../core/time';
+import { betweenFrames, clock, frames, nextFrame } from '../core/time';
 import { Debug } from '../debug';
 import type { Spec } from '../debug/targets';
 import { adaptersFor, detector, whenEngineBoots } from './engines';
@@ -208,6 +208,7 @@ class Agent {
       version: engine?.version,
       scene: root ? engine?.nameOf(root) : undefined,
       hidden: document.hidden,
+      held: frames.areHeld,
     };
   }
 

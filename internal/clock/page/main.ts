@@ -15,6 +15,7 @@ import { controlRequests } from './requests';
 import { scheduler } from './scheduler';
 import { controlScripts } from './scripts';
 import { Seeded } from './seeded';
+import { controlSockets } from './sockets';
 import { controlStorage } from './storage';
 import { controlTime } from './time';
 import { controlWindows, placeOf } from './windows';
@@ -32,6 +33,7 @@ export function start({ seed, fps, isWatched, binding }: Config): void {
   const source = new Seeded(fps);
   for (const control of [controlTime, controlRandom, controlPromises, controlRequests, controlStorage, controlPorts])
     control();
+  controlSockets();
   controlWorkers();
   if (!Document) {
     seedRandom(seed, -1);

@@ -1,4 +1,4 @@
-// Requests and sockets.
+// fetch and XMLHttpRequest.
 import { inTurn } from './promises';
 import { fire, onConstruct, replaceGetter, replaceMethod, withhold } from './replace';
 import { type Completion, REQUEST, scheduler } from './scheduler';
@@ -103,19 +103,6 @@ function controlXHR(): void {
   );
 }
 
-function controlSockets(): void {
-  for (const name of ['WebSocket', 'EventSource'])
-    onConstruct<EventTarget>(name, (socket, [url]) => {
-      const what = `the ${name} ${addressOf(url)}`;
-      scheduler.report(what);
-      // Its opening is waited for, or the game's own timeout would always come first.
-      const opening = scheduler.expect(what, REQUEST);
-      withhold(socket, ['open', 'message', 'error', 'close'], (deliver) =>
-        opening.turn ? scheduler.happen(what, deliver) : opening.arrive(deliver),
-      );
-    });
-}
-
 export function controlRequests(): void {
   replaceMethod(globalThis, 'fetch', (fetch) => (...args) => {
     const [input, init] = args;
@@ -123,5 +110,4 @@ export function controlRequests(): void {
     return inTurn(what, REQUEST, fetch.apply(globalThis, args));
   });
   controlXHR();
-  controlSockets();
 }

@@ -27,7 +27,7 @@ Work in this order.
    - Name page targets by "role" and "name". Ids do not last.
    - Prefer node names to indexes and texts that change.
    - Use wait_for, never sleep.
-   - Replace each "observed" with a small "expect" on what the goal is about. Leave out times, positions and random values, or pin Math.random with patch.
+   - Replace each "observed" with a small "expect" on what the goal is about. Leave out times, positions and random values, or connect with a "seed", which makes them the same in every run.
 5. Prove it. reload, then run_script, twice. Then change one expected value, and see it fail.
 6. Give the user the script, the environment variables that it needs, and the command: copse-debug run URL FILE. browser_save_cookies and --cookies let later runs skip the login.`
 

@@ -90,6 +90,7 @@ func (w *text) status(status copse.Status) {
 		w.line("seed %d", *status.Seed)
 	}
 	w.timing(status.Timing)
+	w.when(status.Held, "the game is held; release lets it go on")
 	w.when(status.Hidden, "the tab is hidden, so the game runs no frames")
 	w.when(status.Breakpoints > 0, "%d breakpoint(s)", status.Breakpoints)
 	if status.Paused != nil {

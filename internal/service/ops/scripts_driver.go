@@ -12,6 +12,7 @@ import (
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 	"github.com/copse-debug/copse-debug/script"
 	"github.com/copse-debug/copse-debug/selector"
 )
@@ -168,11 +169,10 @@ func (d *driver) RequireSeed(ctx context.Context, seed int) error {
 }
 
 func (d *driver) Sleep(ctx context.Context, duration time.Duration) error {
-	s, err := d.host.connected(ctx)
-	if err != nil {
-		return err
+	if s := d.host.Session(); s != nil && s.Seed() != nil {
+		return s.Sleep(ctx, duration)
 	}
-	return s.Sleep(ctx, duration)
+	return notify.Sleep(ctx, duration)
 }
 
 func (d *driver) Uncontrolled() []string {
