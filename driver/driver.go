@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	copse "github.com/copse-debug/copse-debug"
+	"github.com/copse-debug/copse-debug/explore"
 	"github.com/copse-debug/copse-debug/internal/service/ops"
 	"github.com/copse-debug/copse-debug/script"
 )
@@ -25,4 +26,9 @@ func RunScript(ctx context.Context, session *copse.Session, s script.Script) (sc
 // Execute is script.Execute on a session, with all the facts.
 func Execute(ctx context.Context, session *copse.Session, steps ...script.Step) (script.Execution, error) {
 	return script.Execute(ctx, New(session), steps, script.AllFacts())
+}
+
+// Explore is explore.Run on a launched session, whose own game is left as it is.
+func Explore(ctx context.Context, session *copse.Session, options explore.Options) (explore.Result, error) {
+	return explore.Run(ctx, session, ops.ExploreDriver, options)
 }

@@ -44,6 +44,9 @@ func Text(op *Op, result json.RawMessage) string { return TextWithSource(op, res
 func TextWithSource(op *Op, result json.RawMessage, source copse.Listing) string {
 	w := &text{source: source}
 	if failure := FailureOf(result); failure != nil {
+		if op != nil && op.rendersFailure {
+			_ = op.render(w, result) // the error is shown in any case
+		}
 		w.block("", fmt.Sprintf("error (%s): %s", failure.Reason, strings.ReplaceAll(failure.Message, "\n", "\n  ")))
 		for _, suggestion := range failure.Suggestions {
 			w.line("  %s", suggestion)

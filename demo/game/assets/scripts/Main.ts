@@ -1,4 +1,5 @@
 import { BlockInputEvents, Camera, Canvas, director, Layers, Node, ResolutionPolicy, Scene, view } from 'cc';
+import { Haggler } from './Haggler';
 import { Shop } from './Shop';
 import { ShopPanel } from './ShopPanel';
 import { buildStall } from './Stall';
@@ -29,8 +30,11 @@ function buildPanel(canvas: Node, shop: Shop): ShopPanel {
   const panel = node.addComponent(ShopPanel);
   panel.shop = shop;
   panel.bagLabel = text(node, 'Bag', 0, 16, '', 24, Palette.card);
-  button(node, 'SellBtn', [-108, -110, 192, 56], 'Sell all', Palette.green);
-  button(node, 'CloseBtn', [108, -110, 192, 56], 'Close', Palette.card);
+  button(node, 'SellBtn', [-148, -110, 136, 56], 'Sell all', Palette.green);
+  button(node, 'CloseBtn', [148, -110, 136, 56], 'Close', Palette.card);
+  const haggler = node.addComponent(Haggler);
+  haggler.replyLabel = text(node, 'Reply', 0, -52, '', 18, Palette.wood);
+  onClick(button(node, 'HaggleBtn', [0, -110, 136, 56], 'Haggle', Palette.blue), haggler, 'haggle');
   return panel;
 }
 
