@@ -129,7 +129,7 @@ func (g *game) describe(ctx context.Context, raws []logged) (errors []Error) {
 }
 
 // hangTime is how long an action may take at most, before the game is asked whether it still answers.
-const hangTime = 10 * time.Second
+var hangTime = 10 * time.Second
 
 func (g *game) patience() time.Duration { return min(g.search.Timeout, hangTime) }
 
