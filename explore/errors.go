@@ -1,17 +1,21 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/mafredri/cdp/protocol/runtime"
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/frames"
+	"github.com/copse-debug/copse-debug/internal/base/redact"
 )
 
 // The levels of an error besides the console's.
@@ -29,6 +33,9 @@ type Error struct {
 	At string `json:"at,omitempty"`
 	// Stack has a line for each frame, in the original sources.
 	Stack string `json:"stack,omitempty"`
+
+	// source is the top frame in the text of an Error that was caught and logged, as an engine does with a handler's.
+	source string
 }
 
 // String is the error on one line.
@@ -43,82 +50,93 @@ func (e Error) String() string {
 func (e Error) isFatal() bool { return e.Level == LevelHang || e.Level == LevelCrash }
 
 func (e Error) is(other Error) bool {
-	return e.At == other.At && shapeOf(e.Text) == shapeOf(other.Text)
+	return shapeOf(e.Text) == shapeOf(other.Text) && cmp.Or(e.At, e.source) == cmp.Or(other.At, other.source)
+}
+
+// isLoggedAs reports whether an error in a step's result is this one.
+func (e Error) isLoggedAs(entry copse.LogEntry) bool {
+	isAtSamePlace := e.source != "" || e.At == "" || strings.Contains(entry.Stack, "("+e.At+")")
+	return shapeOf(entry.Text) == shapeOf(e.Text) && textFrame.FindString(entry.Text) == e.source && isAtSamePlace
 }
 
 var (
 	// particulars are addresses, ids and numbers.
 	particulars = regexp.MustCompile(`\w+://\S+|\b[0-9a-fA-F][0-9a-fA-F-]{7,}\b|-?\d+(\.\d+)?`)
-	textFrame   = regexp.MustCompile(`\n\s+at .*`)
+	textFrame   = regexp.MustCompile(`(?m)\n\s+at (?:(.*) \()?(\S+):(\d+):(\d+)\)?$`)
 )
 
-// shapeOf is what the occurrences of one error have in common. An Error that was caught and logged has its own top frame in its text.
+// shapeOf is what the messages of one error have in common.
 func shapeOf(text string) string {
 	headline, _, _ := strings.Cut(text, "\n")
-	return particulars.ReplaceAllString(headline, "#") + textFrame.FindString(text)
+	return particulars.ReplaceAllString(headline, "#")
 }
 
-// A logged is an error as the console has it.
-type logged struct {
-	cdpclient.ConsoleEntry
-	index int
-	// key is the same in each run, and needs no source map.
-	key string
-}
-
-func loggedAt(index int, entry cdpclient.ConsoleEntry) logged {
-	key := shapeOf(entry.Text)
-	for _, frame := range entry.Stack {
-		key += fmt.Sprintf("\n%s:%d:%d", frame.URL, frame.LineNumber, frame.ColumnNumber)
+func framesIn(text string) (stack []runtime.CallFrame) {
+	for _, match := range textFrame.FindAllStringSubmatch(text, -1) {
+		line, _ := strconv.Atoi(match[3]) // the pattern admits digits only
+		col, _ := strconv.Atoi(match[4])
+		stack = append(stack, runtime.CallFrame{FunctionName: match[1], URL: match[2], LineNumber: line - 1, ColumnNumber: col - 1})
 	}
-	return logged{entry, index, key}
+	return stack
+}
+
+// keyOf is the same for an error in each run, and needs no source map.
+func keyOf(entry cdpclient.ConsoleEntry) string {
+	key := shapeOf(entry.Text)
+	for _, frame := range slices.Concat(framesIn(entry.Text), entry.Stack) {
+		if !strings.HasPrefix(frame.URL, frames.ProductURL) { // those are named after the connection
+			key += fmt.Sprintf("\n%s:%d:%d", frame.URL, frame.LineNumber, frame.ColumnNumber)
+		}
+	}
+	return key
 }
 
 // An inbox collects errors, one of each kind.
 type inbox struct {
 	mu     sync.Mutex
-	errors []logged
+	keys   []string
+	errors []cdpclient.ConsoleEntry
 }
 
 // maxPerTurn keeps a flood of different errors from using up the search.
 const maxPerTurn = 10
 
-func (b *inbox) add(index int, entry cdpclient.ConsoleEntry) {
+func (b *inbox) add(entry cdpclient.ConsoleEntry) {
 	if !entry.IsError() {
 		return
 	}
-	one := loggedAt(index, entry)
+	key := keyOf(entry)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if len(b.errors) < maxPerTurn && !slices.ContainsFunc(b.errors, func(other logged) bool { return other.key == one.key }) {
-		b.errors = append(b.errors, one)
+	if len(b.keys) < maxPerTurn && !slices.Contains(b.keys, key) {
+		b.keys, b.errors = append(b.keys, key), append(b.errors, entry)
 	}
 }
 
-func (b *inbox) take() (errors []logged) {
+func (b *inbox) take() (errors []cdpclient.ConsoleEntry) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	errors, b.errors = b.errors, nil
+	errors, b.keys, b.errors = b.errors, nil, nil
 	return errors
 }
 
-// describe finds an error's place in the sources. It fails if ctx ends, or the console no longer has the error.
-func (s *search) describe(ctx context.Context, session *copse.Session, raw logged) (Error, bool) {
-	if known, ok := s.described[raw.key]; ok {
-		return known, true
+const maxStackFrames = 12
+
+// describe finds an error's place in the sources: where it was thrown, and not where the engine logged it.
+func describe(ctx context.Context, session *copse.Session, entry cdpclient.ConsoleEntry) Error {
+	described, stack := Error{Level: entry.Level, Text: redact.Text(entry.Text)}, entry.Stack
+	if at := textFrame.FindStringIndex(described.Text); at != nil {
+		described.Text, described.source, stack = described.Text[:at[0]], described.Text[at[0]:at[1]], framesIn(entry.Text)
 	}
-	logs, _ := session.Logs(ctx, copse.LogFilter{Filter: copse.Filter{Since: raw.index, Tail: math.MaxInt32}, Level: "error"}) // there is no pattern to refuse
-	at := slices.IndexFunc(logs.Items, func(entry copse.LogEntry) bool { return entry.T == int64(raw.Time) })
-	if at < 0 || ctx.Err() != nil {
-		return Error{}, false
+	_ = session.Debugger.Enable(ctx) // without it, the frames keep their scripts' positions
+	var lines []string
+	for _, frame := range session.Debugger.Scripts.Trace(ctx, entry.Session, stack[:min(len(stack), maxStackFrames)]) {
+		place := redact.URLs(fmt.Sprintf("%s:%d", frame.Place, frame.Col))
+		lines = append(lines, fmt.Sprintf("%s (%s)", frame.Fn, place))
+		if described.At == "" && !frame.Skipped {
+			described.At = place
+		}
 	}
-	entry := logs.Items[at]
-	described := Error{Level: entry.Level, Text: entry.Text, Stack: entry.Stack}
-	trace, lines := session.Debugger.Scripts.Trace(ctx, raw.Session, raw.Stack), strings.Split(entry.Stack, "\n")
-	if top := slices.IndexFunc(trace, func(frame frames.Frame) bool { return !frame.Skipped }); top >= 0 && top < len(lines) {
-		// The stack's line has been redacted, and the frame has not.
-		described.At = strings.TrimSuffix(strings.TrimPrefix(lines[top], trace[top].Fn+" ("), ")")
-	}
-	s.described[raw.key] = described
-	return described, true
+	described.Stack = strings.Join(lines, "\n")
+	return described
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -51,10 +52,13 @@ func TestAnErrorBehindAnotherGetsAScriptOfItsOwn(t *testing.T) {
 	session := launch(t, `
 let count = 0;
 on('Load', () => console.error('slot ' + ++count + ' is empty'));
-on('Fire', () => { if (count > 0) throw new Error('jammed'); });`)
+const jam = () => new Error('jammed');
+on('Fire', () => count > 0 && console.error(jam()));`)
 	Ready(t, session)
 	found := Must(driver.Explore(Context(t), session, until(2)))(t)
-	Equal(t, "the findings", summary(found), []string{"error true, press Canvas/Load", "pageerror true, press Canvas/Load, press Canvas/Fire"})
+	Equal(t, "the findings", summary(found), []string{"error true, press Canvas/Load", "error true, press Canvas/Load, press Canvas/Fire"})
+	jammed := found.Items[1].Error
+	Equal(t, "a logged Error is placed where it was made", jammed.Text+strings.Split(jammed.Stack, "\n")[0], "Error: jammed"+"jam ("+jammed.At+")")
 	Equal(t, "the session's own game", Must(session.Logs(Context(t), copse.LogFilter{Level: "error"}))(t).Items, nil)
 }
 

@@ -29,6 +29,8 @@ type game struct {
 	canvas   point
 	inbox    inbox
 	frame    int
+	// screen is the one that look last saw.
+	screen string
 	// hasPopUp is set once the game has opened another window, which no script follows.
 	hasPopUp atomic.Bool
 	// isOver is set once the game has gone, hung or crashed.
@@ -89,10 +91,9 @@ func (g *game) boot(ctx context.Context) (err error) {
 		g.turns = []turn{{move: wait, steps: []script.Step{{Op: wait.op, Args: wait.args, Rules: script.Rules{AllowErrors: new(true)}}}, frames: late}}
 		g.frame += late
 	}
-	console := g.session.Tab.Console
-	console.Listeners.Add(func(entry cdpclient.ConsoleEntry) {
+	g.session.Tab.Console.Listeners.Add(func(entry cdpclient.ConsoleEntry) {
 		if g.document.Life().Err() == nil { // what another page logs is not the game's
-			g.inbox.add(console.Mark()-1, entry)
+			g.inbox.add(entry)
 		}
 	})
 	g.session.Tab.On(func(event cdpclient.Event) {
@@ -105,9 +106,9 @@ func (g *game) boot(ctx context.Context) (err error) {
 
 func (g *game) noteBootErrors(ctx context.Context) {
 	var atBoot inbox
-	entries, first := g.session.Tab.Console.Since(0)
-	for i, entry := range entries {
-		atBoot.add(first+i, entry)
+	entries, _ := g.session.Tab.Console.Since(0)
+	for _, entry := range entries {
+		atBoot.add(entry)
 	}
 	result := &g.search.result
 	for _, met := range g.describe(ctx, atBoot.take()) {
@@ -117,13 +118,15 @@ func (g *game) noteBootErrors(ctx context.Context) {
 	}
 }
 
-func (g *game) describe(ctx context.Context, raws []logged) (errors []Error) {
+func (g *game) describe(ctx context.Context, entries []cdpclient.ConsoleEntry) (errors []Error) {
 	ctx, cancel := context.WithTimeout(ctx, g.search.Timeout)
 	defer cancel()
-	for _, raw := range raws {
-		if met, ok := g.search.describe(ctx, g.session, raw); ok {
-			errors = append(errors, met)
+	for _, entry := range entries {
+		key := keyOf(entry)
+		if _, isKnown := g.search.described[key]; !isKnown {
+			g.search.described[key] = describe(ctx, g.session, entry)
 		}
+		errors = append(errors, g.search.described[key])
 	}
 	return errors
 }
@@ -155,7 +158,9 @@ func (g *game) look(ctx context.Context) (view, error) {
 			refs = append(refs, button.Ref)
 		}
 	}
-	return viewOf(refs), err
+	seen := viewOf(refs)
+	g.screen = seen.screen
+	return seen, err
 }
 
 // somewhere is a point of the canvas. Half are on a label or a button, since a game may listen globally and test the place itself.
@@ -223,7 +228,7 @@ func (g *game) act(ctx context.Context, m move) (effect string) {
 		return ""
 	}
 	effect = effectOf(out.Changed)
-	played := turn{move: m, steps: []script.Step{step}, hadEffect: effect != ""}
+	played := turn{move: m, screen: g.screen, steps: []script.Step{step}, hadEffect: effect != ""}
 	for fault.Is(g.session.Tab.Blocked(), fault.Dialog) && len(played.steps) <= maxDialogs {
 		step, out = g.perform(ctx, move{"dialog", script.Args{"answer": "accept"}})
 		played.steps, played.hadEffect = append(played.steps, step), true

@@ -47,9 +47,9 @@ func (k *shrinker) isDone() bool { return k.err != nil || time.Now().After(k.dea
 
 // shrink tries the large cuts first, since each try costs a boot.
 func (k *shrinker) shrink(ctx context.Context) {
-	k.cut(ctx, func(i int, t turn) bool { return i < len(k.turns())-1 })
+	k.cutLoops(ctx)
+	k.cut(ctx, func(i int, _ turn) bool { return i < len(k.turns())-1 })
 	k.cut(ctx, func(i int, t turn) bool { return i < len(k.turns())-1 && !t.hadEffect })
-	k.cutRepeats(ctx)
 	for !k.isDone() {
 		k.reseed(ctx)
 		before := k.lead.shortest
@@ -60,15 +60,14 @@ func (k *shrinker) shrink(ctx context.Context) {
 	}
 }
 
-// cutRepeats takes out the walks that come back to where they began: from a press up to the last press of the same button.
-func (k *shrinker) cutRepeats(ctx context.Context) {
-	turns, kept := k.turns(), map[int]bool{}
+// cutLoops takes out the walks that come back to the screen on which they began.
+func (k *shrinker) cutLoops(ctx context.Context) {
+	turns, lastOn, kept := k.turns(), map[string]int{}, map[int]bool{}
+	for i, t := range turns {
+		lastOn[t.screen] = i
+	}
 	for i := 0; i < len(turns); i++ {
-		for j := i + 1; j < len(turns); j++ {
-			if turns[j].button() != "" && turns[j].button() == turns[i].button() {
-				i = j
-			}
-		}
+		i = lastOn[turns[i].screen]
 		kept[i] = true
 	}
 	k.cut(ctx, func(i int, _ turn) bool { return !kept[i] })
@@ -139,7 +138,7 @@ func (k *shrinker) try(ctx context.Context, seed int, moves []move) bool {
 		return false
 	}
 	defer g.close()
-	for i := 0; len(g.turns) < len(best.turns) && !g.isOver && !k.isDone() && !k.lead.shortest.isShorterThan(best); i++ {
+	for i := 0; len(g.turns) < len(best.turns) && !g.isOver && !k.lead.shortest.isShorterThan(best); i++ {
 		played := len(g.turns)
 		g.replay(ctx, moves[min(i, len(moves)-1)])
 		if i >= len(moves)-1 && len(g.turns) == played {
@@ -152,10 +151,8 @@ func (k *shrinker) try(ctx context.Context, seed int, moves []move) bool {
 
 // replay leaves out the press of a button that is not there, for which a script would wait.
 func (g *game) replay(ctx context.Context, m move) {
-	if m.button() != "" {
-		if view, _ := g.look(ctx); !slices.Contains(view.buttons, m.button()) { // a game that is lost has none
-			return
-		}
+	view, _ := g.look(ctx) // a game that is lost has no buttons, and says so to any other move
+	if m.button() == "" || slices.Contains(view.buttons, m.button()) {
+		g.act(ctx, m)
 	}
-	g.act(ctx, m)
 }

@@ -35,6 +35,8 @@ func (m move) waits() int {
 // A turn is a move as it went.
 type turn struct {
 	move
+	// screen is the one on which it was made.
+	screen string
 	// steps are the move, and the answers to the dialogs that it opened.
 	steps  []script.Step
 	frames int

@@ -2,10 +2,9 @@ package explore
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
+	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
 	"github.com/copse-debug/copse-debug/script"
@@ -61,14 +60,11 @@ func difference(report script.Report, first int, goal Error) string {
 		return report.Failure()
 	}
 	var result struct {
-		Reason fault.Reason `json:"reason"`
-		Errors []Error      `json:"errors"`
+		Reason fault.Reason     `json:"reason"`
+		Errors []copse.LogEntry `json:"errors"`
 	}
 	_ = jsonx.Unmarshal(report.Steps[*report.FailedAt].Result, &result) // without these it is another failure
-	isGoal := func(met Error) bool {
-		return shapeOf(met.Text) == shapeOf(goal.Text) && (goal.At == "" || strings.Contains(met.Stack, fmt.Sprintf("(%s)", goal.At)))
-	}
-	if goal.Level == LevelHang && result.Reason == fault.Timeout || goal.Level == LevelCrash && result.Reason == fault.Crashed || slices.ContainsFunc(result.Errors, isGoal) {
+	if goal.Level == LevelHang && result.Reason == fault.Timeout || goal.Level == LevelCrash && result.Reason == fault.Crashed || slices.ContainsFunc(result.Errors, goal.isLoggedAs) {
 		return ""
 	}
 	return report.Failure()
