@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
 	"github.com/copse-debug/copse-debug/internal/base/jsonx"
+	"github.com/copse-debug/copse-debug/internal/base/notify"
 	"github.com/copse-debug/copse-debug/script"
 )
 
@@ -118,7 +120,7 @@ func (g *game) noteBootErrors(ctx context.Context) {
 	}
 }
 
-func (g *game) describe(ctx context.Context, entries []cdpclient.ConsoleEntry) (errors []Error) {
+func (g *game) describe(ctx context.Context, entries []cdpclient.ConsoleEntry) (described []Error) {
 	ctx, cancel := context.WithTimeout(ctx, g.search.Timeout)
 	defer cancel()
 	for _, entry := range entries {
@@ -126,15 +128,36 @@ func (g *game) describe(ctx context.Context, entries []cdpclient.ConsoleEntry) (
 		if _, isKnown := g.search.described[key]; !isKnown {
 			g.search.described[key] = describe(ctx, g.session, entry)
 		}
-		errors = append(errors, g.search.described[key])
+		described = append(described, g.search.described[key])
 	}
-	return errors
+	return described
 }
 
-// hangTime is how long an action may take at most, before the game is asked whether it still answers.
+// hangTime is how long a game may leave a question unanswered.
 var hangTime = 10 * time.Second
 
-func (g *game) patience() time.Duration { return min(g.search.Timeout, hangTime) }
+func (g *game) answersWithin(ctx context.Context, limit time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	_, err := g.session.Game.Clock.Read(ctx, g.document.Context)
+	return !fault.Is(err, fault.Timeout)
+}
+
+// untilHang derives a context that also ends when the game stops answering. One that is only slow gets its time.
+func (g *game) untilHang(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	limit := hangTime
+	go func() {
+		for notify.Sleep(ctx, limit/10) == nil {
+			if !g.answersWithin(ctx, limit) {
+				cancel(errHung)
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+var errHung = fault.New(fault.Timeout, "the game stopped answering")
 
 // asking bounds a question, which costs the game no time.
 func (g *game) asking(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -194,9 +217,10 @@ type outcome struct {
 
 // perform runs a step, and has it expect whatever would else fail it in a script although it is no error of the game's.
 func (g *game) perform(ctx context.Context, m move) (step script.Step, out outcome) {
+	ctx, done := g.untilHang(ctx)
+	defer done()
 	step = script.Step{Op: m.op, Args: m.args}
-	bounded := script.Step{Op: m.op, Args: maps.Clone(m.args)}
-	bounded.Args["timeout"] = g.patience().String()
+	bounded := withTimeout(step, g.search.Timeout)
 	_ = jsonx.Unmarshal(g.driver.Invoke(ctx, m.op, jsonx.Must(bounded.Args)), &out) // a driver's result is an object
 	if out.Reason != fault.Timeout {
 		if err := g.driver.AwaitActions(ctx, bounded); err != nil {
@@ -204,14 +228,20 @@ func (g *game) perform(ctx context.Context, m move) (step script.Step, out outco
 		}
 	}
 	switch {
-	case out.Reason == fault.Timeout:
-		step = bounded
+	case out.Reason == fault.Timeout || errors.Is(context.Cause(ctx), errHung):
+		step, out.Reason = withTimeout(step, min(g.search.Timeout, hangTime)), fault.Timeout
 	case out.Reason == fault.Dialog || out.Reason == fault.Interrupted:
 		step.Expect = script.Args{"ok": false, "reason": out.Reason}
 	case m.op == "press" && out.Drove != nil && len(out.Drove) == 0:
 		step.Expect = script.Args{"drove": "nothing"}
 	}
 	return step, out
+}
+
+func withTimeout(step script.Step, timeout time.Duration) script.Step {
+	step.Args = maps.Clone(step.Args)
+	step.Args["timeout"] = timeout.String()
+	return step
 }
 
 // refusals come before anything has reached the game.
@@ -257,11 +287,5 @@ func (g *game) fatalError(ctx context.Context, reason fault.Reason) (Error, bool
 	if fault.Is(g.session.Tab.Blocked(), fault.Crashed) || g.session.Game.Crash() != nil {
 		return Error{Level: LevelCrash, Text: "the game crashed its tab"}, true
 	}
-	if reason != fault.Timeout {
-		return Error{}, false
-	}
-	ctx, cancel := context.WithTimeout(ctx, cdpclient.ProbeTimeout)
-	defer cancel()
-	_, err := g.session.Game.Clock.Read(ctx, g.document.Context)
-	return Error{Level: LevelHang, Text: "the game stopped answering"}, fault.Is(err, fault.Timeout)
+	return Error{Level: LevelHang, Text: errHung.Message}, reason == fault.Timeout && !g.answersWithin(ctx, cdpclient.ProbeTimeout)
 }
