@@ -64,6 +64,9 @@ type requestEvent struct {
 	Request   struct {
 		URL string `json:"url"`
 	} `json:"request"`
+	Frame struct {
+		ID string `json:"id"`
+	} `json:"frame"`
 	Initiator struct {
 		Type  string `json:"type"`
 		URL   string `json:"url"`
@@ -84,6 +87,8 @@ func (g *importGate) handle(event cdpclient.Event) {
 		handle = g.paused
 	case "Network.loadingFinished", "Network.loadingFailed":
 		handle = g.ended
+	case "Page.frameNavigated":
+		handle = g.navigated
 	default:
 		return
 	}
@@ -175,6 +180,11 @@ func (g *importGate) ended(_ *cdpclient.Session, news requestEvent) {
 		g.forget(request)
 	}
 	g.changed.Signal()
+}
+
+// navigated forgets the requests of a document that has gone, which may never be said to have ended.
+func (g *importGate) navigated(_ *cdpclient.Session, news requestEvent) {
+	g.loading = slices.DeleteFunc(g.loading, func(r *scriptRequest) bool { return r.frameID == news.Frame.ID })
 }
 
 // take returns the imports that a frame has begun since it last asked.

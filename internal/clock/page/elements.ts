@@ -1,9 +1,8 @@
 // Elements that load something.
 import { onEachDocument, whenListenedTo } from './documents';
 import { loadMedia } from './media';
-import { replaceGetter, replaceMethod, replaceSetter, withhold } from './replace';
-import { addressOf } from './requests';
-import { type Completion, FILE, scheduler, type Turn } from './scheduler';
+import { listen, replaceGetter, replaceMethod, replaceSetter, withhold } from './replace';
+import { addressOf, type Completion, FILE, scheduler, type Turn } from './scheduler';
 import { placeScripts, withholdSource } from './scripts';
 
 /** The elements whose load the game is yet to hear of. */
@@ -97,5 +96,11 @@ export function controlElements(): void {
   controlSources();
   const observer = new MutationObserver(noteMutations);
   onEachDocument(() => observer.observe(document, { subtree: true, childList: true, attributeFilter: ['src'] }));
-  whenListenedTo(['animationend', 'animationiteration', 'transitionend'], () => scheduler.report('a CSS animation'));
+  let isListening = false;
+  whenListenedTo(['animationend', 'animationiteration', 'transitionend'], () => {
+    isListening = true;
+  });
+  onEachDocument(() =>
+    listen(window, ['animationstart', 'transitionrun'], () => isListening && scheduler.report('a CSS animation')),
+  );
 }

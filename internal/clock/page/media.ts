@@ -1,7 +1,6 @@
 // Audio and video elements in game time.
 import { fire, onConstruct, replaceGetter, replaceMethod, replaceSetter, withhold } from './replace';
-import { addressOf } from './requests';
-import { type Completion, REQUEST, scheduler, type Turn } from './scheduler';
+import { addressOf, type Completion, REQUEST, scheduler, type Turn } from './scheduler';
 import type { Timer } from './timers';
 
 const LOADING = ['durationchange', 'loadedmetadata', 'loadeddata', 'canplay', 'canplaythrough', 'error'];

@@ -1,6 +1,6 @@
 // What the browser does in the background, and tells of with a promise or a callback.
 import { type Bag, type Fn, globals, replaceGetter, replaceMethod } from './replace';
-import { FILE, type Kind, LOCAL, REQUEST, scheduler } from './scheduler';
+import { addressOf, FILE, type Kind, LOCAL, REQUEST, scheduler } from './scheduler';
 
 const { then } = Promise.prototype;
 
@@ -65,7 +65,8 @@ export function controlPromises(): void {
         key,
         (ask) =>
           function (...args) {
-            return inTurn(`${path.replace('.prototype', '')}.${key}`, kind, ask.apply(this, args));
+            const what = this instanceof Response ? `the body of ${addressOf(this.url)}` : `a call of ${key}`;
+            return inTurn(what, kind, ask.apply(this, args));
           },
       );
   for (const [path, methods, what] of UNCONTROLLED) {

@@ -1,13 +1,7 @@
 // fetch and XMLHttpRequest.
 import { inTurn } from './promises';
 import { fire, onConstruct, replaceGetter, replaceMethod, withhold } from './replace';
-import { type Completion, REQUEST, scheduler } from './scheduler';
-
-/** Without its query, which may hold a token and differs from one poll to the next. */
-export const addressOf = (url: unknown): string =>
-  String(url)
-    .replace(/[?#].*/s, '')
-    .slice(0, 200);
+import { addressOf, type Completion, REQUEST, scheduler } from './scheduler';
 
 function describe(method: unknown, url: unknown): string {
   const what = `${String(method).toUpperCase()} ${addressOf(url)}`;

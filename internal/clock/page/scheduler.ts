@@ -19,6 +19,12 @@ export const FILE: Kind = { isRemote: true, patience: 20_000 };
 /** A server may never answer, as with a long poll. */
 export const REQUEST: Kind = { isRemote: true, patience: 4000 };
 
+/** For naming a completion. The query may hold a token and differs from one poll to the next. */
+export const addressOf = (url: unknown): string =>
+  String(url)
+    .replace(/[?#].*/s, '')
+    .slice(0, 200);
+
 /** Something that the game has asked for, and is yet to be told of. */
 export class Completion {
   readonly askedAt = scheduler.frame;

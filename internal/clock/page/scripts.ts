@@ -1,8 +1,7 @@
 // A script runs as soon as it arrives, so each is kept from loading until its turn, and nothing else runs until it has.
 import { ask } from './client';
 import { type Fn, listen, replaceGetter, replaceMethod, replaceSetter } from './replace';
-import { addressOf } from './requests';
-import { FILE, scheduler, type Turns } from './scheduler';
+import { addressOf, FILE, scheduler, type Turns } from './scheduler';
 
 const { setAttribute } = Element?.prototype ?? {};
 
@@ -17,7 +16,8 @@ const isCode = ({ type, noModule }: HTMLScriptElement): boolean =>
   !noModule && /^(|module|\w+\/(x-)?(java|ecma)script.*)$/i.test(type);
 
 function preload(attributes: Partial<HTMLLinkElement>, loaded: () => void): HTMLLinkElement {
-  const link = Object.assign(document.createElement('link'), attributes);
+  const nonce = document.querySelector<HTMLElement>('script[nonce]')?.nonce; // for a page with a content security policy
+  const link = Object.assign(document.createElement('link'), { nonce }, attributes);
   listen(link, ['load', 'error'], loaded);
   document.documentElement.append(link);
   return link;
@@ -51,9 +51,11 @@ function load(script: HTMLScriptElement): void {
 
 /** To be told of each element that has joined the document. */
 export function placeScripts(added?: Node): void {
-  // The parser's own would run when they arrive.
-  if (added instanceof HTMLScriptElement && added.async && added.hasAttribute('src') && !placed.has(added))
-    Object.assign(added, { async: false, defer: true });
+  if (added instanceof HTMLScriptElement && added.async && added.hasAttribute('src') && !placed.has(added)) {
+    // The parser's own would run when they arrive. Any other is on its way already.
+    if (document.readyState === 'loading') Object.assign(added, { async: false, defer: true });
+    else scheduler.report(`the script ${addressOf(added.src)}, which was made from HTML`);
+  }
   for (const script of unplaced) {
     if (!script.isConnected && !added?.contains(script)) continue;
     unplaced.delete(script);

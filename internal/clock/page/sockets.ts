@@ -1,7 +1,6 @@
 // Sockets are outside the seed. Still, the game waits a moment for the server, or its own timeouts would always come first.
 import { onConstruct, replaceMethod, withhold } from './replace';
-import { addressOf } from './requests';
-import { REQUEST, scheduler, type Turns } from './scheduler';
+import { addressOf, REQUEST, scheduler, type Turns } from './scheduler';
 
 const REPLY_PATIENCE_MS = 1000;
 /** After a message that got no reply, none is waited for during this much game time. */
