@@ -271,7 +271,9 @@ func (g *Game) awaitChange(ctx context.Context, failure error, took time.Duratio
 	case g.Clock == nil:
 		return notify.Sleep(ctx, max(pollInterval, 2*took))
 	case isBooting(failure):
-		return g.runUntilStop(ctx, framesPerLook)
+		// The looks fall on the same frames, however far the game had been advanced.
+		now := cmp.Or(g.Time(ctx), &Time{Frame: 1})
+		return g.runUntilStop(ctx, framesPerLook-(now.Frame+framesPerLook-1)%framesPerLook)
 	}
 	return g.runUntilStop(ctx, 1)
 }

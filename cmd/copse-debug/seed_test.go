@@ -2,6 +2,7 @@ package main_test
 
 import (
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/fault"
+	"github.com/copse-debug/copse-debug/internal/demo"
 	"github.com/copse-debug/copse-debug/internal/service/ops"
 	"github.com/copse-debug/copse-debug/internal/service/share"
 	. "github.com/copse-debug/copse-debug/internal/testkit"
@@ -79,4 +81,18 @@ func TestCopsesHoldRuns(t *testing.T) {
 	session := tab.Connect(t)
 	Equal(t, "the failure", Must(script.RunScript(Context(t), ops.HostOn(session).Driver(), Must(script.Parse("", []byte(steps)))(t)))(t).Failure(), "")
 	Equal(t, "held after the script", Must(session.HoldStatus(Context(t)))(t).Held, false)
+}
+
+func TestADumpedScriptRepeatsAnAdvanceFromBeforeTheScene(t *testing.T) {
+	page := strings.Replace(string(Must(fs.ReadFile(demo.Files(), "index.html"))(t)), "</body>", `<script>
+		const { getScene } = Object.getPrototypeOf(cc.director);
+		cc.director.getScene = () => performance.now() > 500 ? getScene.call(cc.director) : null</script></body>`, 1)
+	address := Serve(t, demo.Files(), Files{"index.html": page}).URL + "/"
+	for _, frames := range []int{7, 100} {
+		ctx, host := Context(t), ops.HostOn(Seeded(t, address, 7))
+		Equal(t, "a scene", Must(ops.Do[copse.Outcome](ctx, host, "advance", ops.Args{"by": frames}))(t).Changed, nil)
+		Must(ops.Do[copse.Outcome](ctx, host, "eval", ops.Args{"expr": chance}))(t)
+		dumped := Must(script.Parse("", []byte(strings.ReplaceAll(string(host.Invoke(ctx, "dump_script", nil)), `"observed"`, `"expect"`))))(t)
+		Equal(t, "the failure", Must(script.RunScript(ctx, ops.HostOn(Seeded(t, address, 7)).Driver(), dumped))(t).Failure(), "")
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/bridge"
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/fault"
@@ -90,8 +91,16 @@ func (r *recording) addAt(name string, args, result json.RawMessage, began, ende
 	if began > max(int(r.frame.Load()), 1) {
 		r.add("advance", Args{"to": began}.JSON(), Result(none{}, nil))
 	}
+	if name == "advance" && ended > 0 && ranBeforeScene(result) {
+		args = Args{"to": ended}.JSON() // a script first waits for the scene, which takes some of these frames
+	}
 	r.add(name, args, result)
 	r.frame.Store(int64(ended))
+}
+
+func ranBeforeScene(advanced json.RawMessage) bool {
+	var outcome copse.Outcome
+	return jsonx.Unmarshal(advanced, &outcome) == nil && outcome.Changed == nil && outcome.Paused == nil
 }
 
 // add takes an operation of the table, or a sleep.
