@@ -200,7 +200,7 @@ func (g *game) somewhere(ctx context.Context, random *rand.Rand) point {
 	}
 	if g.canvas.x == 0 {
 		var size [2]int
-		if reply, err := g.document.Context.Evaluate(ctx, runtime.NewEvaluateArgs(largestCanvas).SetReturnByValue(true)); err == nil {
+		if reply, err := g.document.Evaluate(ctx, runtime.NewEvaluateArgs(largestCanvas).SetReturnByValue(true)); err == nil {
 			_ = jsonx.Unmarshal(reply.Value, &size)
 		}
 		g.canvas = point{size[0], size[1]}
