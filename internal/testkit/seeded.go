@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -71,10 +72,10 @@ func PlayAtRandom(t testing.TB, s *copse.Session, lastFrame int) (sums []int) {
 		return strconv.Itoa(x) + "," + strconv.Itoa(y)
 	}
 	for s.Timing(ctx).Frame < lastFrame {
-		buttons := Must(s.Interactive(ctx))(t).Items
+		buttons := slices.DeleteFunc(Must(s.Interactive(ctx))(t).Items, func(b bridge.Button) bool { return b.Reachable == bridge.No })
 		switch choice := random.IntN(10); {
 		case choice < 5 && len(buttons) > 0:
-			_, err = s.Press(ctx, buttons[random.IntN(len(buttons))].Ref, copse.PressOptions{PressOptions: bridge.PressOptions{Real: true}})
+			_, err = s.Press(ctx, buttons[random.IntN(len(buttons))].Ref, copse.PressOptions{PressOptions: bridge.PressOptions{Real: choice < 3}})
 		case choice < 8:
 			x, y := point()
 			_, err = s.Tap(ctx, float64(x), float64(y))

@@ -1,4 +1,4 @@
-// Sums up a Cocos or PixiJS scene at every frame: each node's name, place, size, state and text.
+// Sums up a Cocos or PixiJS scene at every frame: each node's name, place, size, state, text and picture.
 (() => {
   let app;
   window.__PIXI_APP_INIT__ = (made) => {
@@ -22,7 +22,7 @@
     const at = node._lpos ?? node.position ?? node;
     for (const value of [node.label ?? node.name, node.active ?? node.visible, at.x, at.y]) add(value);
     for (const value of [node.scale?.x ?? node.scaleX, node.angle, node.alpha, node.text]) add(value);
-    for (const component of node._components ?? []) add(component._string);
+    for (const part of node._components ?? []) add(part._string ?? part._spriteFrame?.name);
     for (const child of node.children ?? []) visit(child);
   };
   window.sums = [];
