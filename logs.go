@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/copse-debug/copse-debug/cdpclient"
 	"github.com/copse-debug/copse-debug/debugger"
@@ -99,13 +96,7 @@ func (s *Session) describeLogs(ctx context.Context, entries []cdpclient.ConsoleE
 
 // caughtEntry is the entry that an error would have had if nothing had caught it.
 func caughtEntry(text, stack string, session *cdpclient.Session) cdpclient.ConsoleEntry {
-	entry := cdpclient.ConsoleEntry{Level: cdpclient.LevelUncaught, Text: text, Time: float64(time.Now().UnixMilli()), Session: session}
-	for _, match := range regexp.MustCompile(`(?m)^\s+at (?:(.*) \()?(\S+):(\d+):(\d+)\)?$`).FindAllStringSubmatch(stack, -1) {
-		line, _ := strconv.Atoi(match[3]) // the pattern admits digits only
-		col, _ := strconv.Atoi(match[4])
-		entry.Stack = append(entry.Stack, runtime.CallFrame{FunctionName: match[1], URL: match[2], LineNumber: line - 1, ColumnNumber: col - 1})
-	}
-	return entry
+	return cdpclient.ConsoleEntry{Level: cdpclient.LevelUncaught, Text: text, Time: float64(time.Now().UnixMilli()), Session: session, Stack: cdpclient.ParseStack(stack)}
 }
 
 // Traces returns what traces and log points have recorded.

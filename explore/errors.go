@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/mafredri/cdp/protocol/runtime"
 
 	copse "github.com/copse-debug/copse-debug"
 	"github.com/copse-debug/copse-debug/cdpclient"
@@ -56,14 +53,11 @@ func (e Error) is(other Error) bool {
 // isLoggedAs reports whether an error in a step's result is this one.
 func (e Error) isLoggedAs(entry copse.LogEntry) bool {
 	isAtSamePlace := e.source != "" || e.At == "" || strings.Contains(entry.Stack, "("+e.At+")")
-	return shapeOf(entry.Text) == shapeOf(e.Text) && textFrame.FindString(entry.Text) == e.source && isAtSamePlace
+	return shapeOf(entry.Text) == shapeOf(e.Text) && cdpclient.StackLine.FindString(entry.Text) == e.source && isAtSamePlace
 }
 
-var (
-	// particulars are addresses, ids and numbers.
-	particulars = regexp.MustCompile(`\w+://\S+|\b[0-9a-fA-F][0-9a-fA-F-]{7,}\b|-?\d+(\.\d+)?`)
-	textFrame   = regexp.MustCompile(`(?m)\n\s+at (?:(.*) \()?(\S+):(\d+):(\d+)\)?$`)
-)
+// particulars are addresses, ids and numbers.
+var particulars = regexp.MustCompile(`\w+://\S+|\b[0-9a-fA-F][0-9a-fA-F-]{7,}\b|-?\d+(\.\d+)?`)
 
 // shapeOf is what the messages of one error have in common.
 func shapeOf(text string) string {
@@ -71,19 +65,10 @@ func shapeOf(text string) string {
 	return particulars.ReplaceAllString(headline, "#")
 }
 
-func framesIn(text string) (stack []runtime.CallFrame) {
-	for _, match := range textFrame.FindAllStringSubmatch(text, -1) {
-		line, _ := strconv.Atoi(match[3]) // the pattern admits digits only
-		col, _ := strconv.Atoi(match[4])
-		stack = append(stack, runtime.CallFrame{FunctionName: match[1], URL: match[2], LineNumber: line - 1, ColumnNumber: col - 1})
-	}
-	return stack
-}
-
 // keyOf is the same for an error in each run, and needs no source map.
 func keyOf(entry cdpclient.ConsoleEntry) string {
 	key := shapeOf(entry.Text)
-	for _, frame := range slices.Concat(framesIn(entry.Text), entry.Stack) {
+	for _, frame := range slices.Concat(cdpclient.ParseStack(entry.Text), entry.Stack) {
 		if !strings.HasPrefix(frame.URL, frames.ProductURL) { // those are named after the connection
 			key += fmt.Sprintf("\n%s:%d:%d", frame.URL, frame.LineNumber, frame.ColumnNumber)
 		}
@@ -125,8 +110,8 @@ const maxStackFrames = 12
 // describe finds an error's place in the sources: where it was thrown, and not where the engine logged it.
 func describe(ctx context.Context, session *copse.Session, entry cdpclient.ConsoleEntry) Error {
 	described, stack := Error{Level: entry.Level, Text: redact.Text(entry.Text)}, entry.Stack
-	if at := textFrame.FindStringIndex(described.Text); at != nil {
-		described.Text, described.source, stack = described.Text[:at[0]], described.Text[at[0]:at[1]], framesIn(entry.Text)
+	if at := cdpclient.StackLine.FindStringIndex(described.Text); at != nil {
+		described.Text, described.source, stack = described.Text[:at[0]], described.Text[at[0]:at[1]], cdpclient.ParseStack(entry.Text)
 	}
 	_ = session.Debugger.Enable(ctx) // without it, the frames keep their scripts' positions
 	var lines []string

@@ -173,6 +173,6 @@ func (w *text) explored(out explored) {
 func exploreOps() []*Op {
 	return []*Op{
 		onHost(Op{Name: "explore", Group: Scripts, Summary: "Play fresh copies of a launched game at random, and return a short script for each error; fails if there is any",
-			Example: "--for 1m --path found", Needs: NeedsNothing, rendersFailure: true}, (*Host).explore, (*text).explored),
+			Example: "--for 1m --path found", Needs: NeedsNothing, rendersFailure: true, KeepsFindings: true}, (*Host).explore, (*text).explored),
 	}
 }

@@ -61,6 +61,8 @@ type Op struct {
 	KeepsBlank bool
 	// Waits is set for those that wait for a person, which a terminal allows to take any time.
 	Waits bool
+	// KeepsFindings is set for those whose result has what they had found when they were cancelled.
+	KeepsFindings bool
 	// rendersFailure is set for those whose failure carries a whole result, which people are shown before the error.
 	rendersFailure bool
 

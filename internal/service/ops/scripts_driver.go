@@ -237,7 +237,7 @@ func (d *driver) Begin() func(context.Context, []script.Executed) error {
 		}
 		s := d.host.Session()
 		if s == nil || s.Tab.Life().Err() != nil {
-			return nil //nolint:nilerr // what the script left has gone with the connection
+			return nil // what the script left has gone with the connection
 		}
 		err := errors.Join(d.clearBreakpoints(ctx, s, *own), d.clearPatches(ctx, ran), d.releaseHold(ctx, ran))
 		if seq := pauseSeq(s); seq != 0 && seq != pausedBefore {

@@ -116,6 +116,14 @@ func (c *Client) call(ctx context.Context, kind, name string, args json.RawMessa
 		return data
 	case <-ctx.Done():
 		_ = c.wire.send(message{kind: kindCancel, id: id}) // if the holder is gone, so is the invocation
+		if op.KeepsFindings {
+			select {
+			case data := <-result:
+				return data
+			case <-c.gone:
+			case <-time.After(farewellTimeout):
+			}
+		}
 		return ops.Result(nil, context.Cause(ctx))
 	case <-c.gone:
 		if len(result) > 0 {
