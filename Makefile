@@ -11,11 +11,12 @@ demo: build
 	@sh tools/install-missing.sh browser
 	bin/copse-debug demo $(ARGS)
 
-# One package at a time, since browsers that compete for cores miss their deadlines.
+# Two packages at a time: one fills the other's waits, and with more, browsers would miss their deadlines on two cores.
+# The race detector would sleep for a second as each package ends.
 # No result is cached, since Go cannot see that the browser or the built command has changed.
 test:
 	@sh tools/install-missing.sh browser node tmux cc packages
-	CGO_ENABLED=1 go test -race -count 1 -p 1 -timeout 20m ./...
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -count 1 -p 2 -timeout 20m ./...
 
 bench:
 	@sh tools/install-missing.sh browser node packages

@@ -89,14 +89,16 @@ type pipe struct {
 }
 
 func (p pipe) read() ([]byte, error) {
-	var data bytes.Buffer
-	for {
+	// Joined once at the end, since a buffer that doubles allocates up to four times a large message.
+	var chunks [][]byte
+	for size := 0; ; {
 		chunk, err := p.reader.ReadSlice(0)
-		data.Write(chunk)
+		if err == nil {
+			return bytes.Join(append(chunks, chunk[:len(chunk)-1]), nil), nil
+		}
+		chunks, size = append(chunks, bytes.Clone(chunk)), size+len(chunk)
 		switch {
-		case err == nil:
-			return data.Bytes()[:data.Len()-1], nil
-		case data.Len() > MaxMessageSize:
+		case size > MaxMessageSize:
 			return nil, errMessageSize
 		case errors.Is(err, io.EOF):
 			return nil, errors.New("it exited")

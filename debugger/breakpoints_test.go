@@ -28,6 +28,7 @@ func (g *game) output() (lines []string) {
 }
 
 func TestBadBreakpointsAreRefused(t *testing.T) {
+	t.Parallel()
 	g := play(t, StandIn, "Shop.ts", "plain")
 	try := func(kind debugger.Kind, target string, options debugger.Options) error {
 		return Err(g.Debugger.Set(g.ctx, debugger.Spec{Kind: kind, Target: target, Options: options}))
@@ -53,6 +54,7 @@ func TestBadBreakpointsAreRefused(t *testing.T) {
 }
 
 func TestOptionsShareAFunction(t *testing.T) {
+	t.Parallel()
 	onShop(t, func(t *testing.T, g *game) {
 		g.set(call, "Shop.buy", debugger.Options{Log: `{{gold}} {this.gold} for {price} {nowhere} "`})
 		third := g.set(call, "Canvas/Mgr:Shop.buy", debugger.Options{Hit: 3, Once: true, Eval: []string{"price * 2"}})
@@ -72,6 +74,7 @@ func TestOptionsShareAFunction(t *testing.T) {
 }
 
 func TestOnLoadIsCaughtAfterEveryReload(t *testing.T) {
+	t.Parallel()
 	onShop(t, func(t *testing.T, g *game) {
 		g.set(call, "Canvas/Mgr:Shop.onLoad")
 		g.set(call, "Shop.start")
@@ -90,6 +93,7 @@ func TestOnLoadIsCaughtAfterEveryReload(t *testing.T) {
 }
 
 func TestPendingBindsInTime(t *testing.T) {
+	t.Parallel()
 	onShop(t, func(t *testing.T, g *game) {
 		Equal(t, "pending", g.set(call, "Canvas/Boss:Boss.onLoad").Bound, false)
 		pause := g.run(`kit.node(kit.cc.find('Canvas'), 'Boss', {parts: [kit.register('Boss', class extends kit.Component { onLoad() { kit.loaded = 1 } })]})`)
@@ -101,6 +105,7 @@ func TestPendingBindsInTime(t *testing.T) {
 }
 
 func TestEditorPreviews(t *testing.T) {
+	t.Parallel()
 	fixture := Load(t, "Shop.ts")
 	edited := fixture
 	edited.Text = strings.Replace(fixture.Text, "class Shop", "// Two lines\n// were added.\nclass Shop", 1)
@@ -137,6 +142,7 @@ func TestEditorPreviews(t *testing.T) {
 }
 
 func TestAMapBehindALogin(t *testing.T) {
+	t.Parallel()
 	fixture := Load(t, "Shop.ts")
 	site := StandIn.Serve(t, fixture.Files(t, "tsc-min"))
 	site.SetGate(func(w http.ResponseWriter, r *http.Request) bool {
@@ -152,6 +158,7 @@ func TestAMapBehindALogin(t *testing.T) {
 }
 
 func TestBreakOnPress(t *testing.T) {
+	t.Parallel()
 	onShop(t, func(t *testing.T, g *game) {
 		for _, ref := range []string{"Buy", "Coded", "Pad"} {
 			g.set(debugger.KindPress, "Canvas/"+ref)
@@ -176,6 +183,7 @@ const fingerprint = `(() => {
 })()`
 
 func TestBreakOnChange(t *testing.T) {
+	t.Parallel()
 	onShop(t, func(t *testing.T, g *game) {
 		const visible = `(() => { const shop = kit.cc.find('Canvas/Mgr').getComponent('Shop'), heir = Object.create(shop); heir.gold = -1;
 			return [Object.keys(shop), Object.keys(shop.label()), JSON.stringify(shop, ['gold']), heir.gold, Object.keys(heir)] })()`
@@ -203,6 +211,7 @@ func TestBreakOnChange(t *testing.T) {
 }
 
 func TestTheGameIsLeftAsItWas(t *testing.T) {
+	t.Parallel()
 	fixture := Load(t, "Shop.ts")
 	OnCocos(t, func(t *testing.T, host Host) {
 		tab := SharedChrome(t).Open(t, host.Serve(t, fixture.Files(t, "babel")).URL+"/")
@@ -228,6 +237,7 @@ func TestTheGameIsLeftAsItWas(t *testing.T) {
 }
 
 func TestTheFastPath(t *testing.T) {
+	t.Parallel()
 	onShop(t, func(t *testing.T, g *game) {
 		const method = `cc.js.getClassByName('Goblin').prototype.update`
 		Eval(t, g.Session, `kit.update = `+method)
@@ -260,6 +270,7 @@ func TestTheFastPath(t *testing.T) {
 }
 
 func TestExceptions(t *testing.T) {
+	t.Parallel()
 	onShop(t, func(t *testing.T, g *game) {
 		g.set(debugger.KindException, "uncaught")
 		g.running(g.call("Canvas/Mgr:Shop.recover"), "the game catches it")
@@ -274,6 +285,7 @@ func TestExceptions(t *testing.T) {
 }
 
 func TestTraceAndCalls(t *testing.T) {
+	t.Parallel()
 	onShop(t, func(t *testing.T, g *game) {
 		var ran []string
 		for _, each := range Must(g.Press(g.ctx, "Canvas/Buy", copse.PressOptions{Calls: true}))(t).Calls {
@@ -297,6 +309,7 @@ func TestTraceAndCalls(t *testing.T) {
 }
 
 func TestABreakpointInAWarmCallbackStops(t *testing.T) {
+	t.Parallel()
 	// V8 compiles warm functions in batches, which the unnamed ones fill.
 	const code = `window.calls = 0;
 		window.hot = () => [1, 2, 3].forEach(() => {

@@ -45,6 +45,7 @@ func (c blockCoverage) countAt(script string, offset int) (count int) {
 
 // TestRealLinesAgainstBlockCoverage holds log points in a real build to V8's own count at the first name of each line.
 func TestRealLinesAgainstBlockCoverage(t *testing.T) {
+	t.Parallel()
 	const script, file = "assets/main/index.b483b.js", "/UIManager.ts"
 	folder := RealGame(t, "xforge")
 	m := Must(sourcemap.Parse(Must(os.ReadFile(filepath.Join(folder, "assets/main/index.js.map")))(t)))(t)

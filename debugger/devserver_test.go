@@ -15,6 +15,7 @@ import (
 )
 
 func TestDevServer(t *testing.T) {
+	t.Parallel()
 	project := LoadProject(t, "devserver")
 	served := project.Serve(t, "vite-dev")
 	tab := SharedChrome(t).Open(t, served.URL)
@@ -79,6 +80,7 @@ func TestDevServer(t *testing.T) {
 }
 
 func TestBreakpointsFollowEditsWithoutAMap(t *testing.T) {
+	t.Parallel()
 	script := Fixture{Path: "game.js", Text: "window.runs = [];\nruns.push(1);\nruns.push(2); // @top\nwindow.game = () => {\n  runs.push(3); // @inside\n};\n"}
 	page := Fixture{Path: "play.html", Text: "<script>\nwindow.a = 1;\n</script>\n<script src='game.js'></script>\n<script>\nruns.push(4);\nruns.push(5); // @inline\n</script>\n"}
 	site := Serve(t, nil, Files{script.Path: script.Text, page.Path: page.Text})
@@ -113,6 +115,7 @@ func chunk(name, callee, mapFields string) string {
 }
 
 func TestTwoPackagesSourcesOfOnePathStayApart(t *testing.T) {
+	t.Parallel()
 	files := Files{}
 	for _, name := range []string{"a", "b"} {
 		files[name+"/dist/index.js"] = chunk(name, "Date", `"mappings":"AAAA;AACA;AACA","sources":["../src/index.ts"],"sourcesContent":["window.`+name+` = () => {\nDate();\n};"]`)
@@ -130,6 +133,7 @@ func TestTwoPackagesSourcesOfOnePathStayApart(t *testing.T) {
 }
 
 func TestEngineIsSkippedInPreviewsAndWebAssembly(t *testing.T) {
+	t.Parallel()
 	// The module exports run, which calls its import m.f.
 	const wasm = "0,97,115,109,1,0,0,0,1,4,1,96,0,0,2,7,1,1,109,1,102,0,0,3,2,1,0,7,7,1,3,114,117,110,0,1,10,6,1,4,0,16,0,11"
 	script := Fixture{Path: "game.js", Text: `function inner() {

@@ -19,6 +19,7 @@ import (
 )
 
 func TestAMapReadsNothingButThePagesOwnServer(t *testing.T) {
+	t.Parallel()
 	mapOf := func(source, content string) string {
 		return fmt.Sprintf(`{"version":3,"sources":[%q],"sourcesContent":[%s],"mappings":"AAAA"}`, source, content)
 	}
@@ -60,6 +61,7 @@ func TestAMapReadsNothingButThePagesOwnServer(t *testing.T) {
 }
 
 func TestAMapThatDoesNotLoadIsNamedWithTheCause(t *testing.T) {
+	t.Parallel()
 	for cause, content := range map[string]string{"larger than 200 MB": strings.Repeat(" ", frames.MaxMapSize+1), "status 404": ""} {
 		files := Files{"index.html": `<script src="a.js"></script>`, "a.js": "window.kept = () => {};\n//# sourceMappingURL=a.map"}
 		if content != "" {
@@ -76,6 +78,7 @@ func TestAMapThatDoesNotLoadIsNamedWithTheCause(t *testing.T) {
 }
 
 func TestNamesStayTextInTheCodeOfBreakpoints(t *testing.T) {
+	t.Parallel()
 	const planted = "window.ran=1"
 	names := []string{`"+(` + planted + `)+"`, `'+(` + planted + `)+'`, "`${" + planted + "}`", "*/" + planted + "/*", "\u2028" + planted + "\n//", `\`}
 	s := StandIn.Play(t, Script(fmt.Sprintf(`
@@ -105,6 +108,7 @@ func TestNamesStayTextInTheCodeOfBreakpoints(t *testing.T) {
 }
 
 func TestAValueIsCutAtItsLimits(t *testing.T) {
+	t.Parallel()
 	s := SharedChrome(t).Open(t, Serve(t, nil, Files{"index.html": ""}).URL+"/").Connect(t)
 	for _, expression := range []string{
 		`Array(100_000).fill().reduce((inner) => ({ inner }), {})`,

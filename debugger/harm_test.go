@@ -55,6 +55,7 @@ func (g *game) runsFrames(n int) {
 }
 
 func TestAPressIsNotMadeAfterItsCommandHasEnded(t *testing.T) {
+	t.Parallel()
 	const spawnBoss = `{ class Boss extends kit.Component { attack() { kit.attacked = true } }
 		kit.node(kit.cc.find('Canvas'), 'Boss', { parts: [kit.register('Boss', Boss)] }) } 0`
 	for name, end := range map[string]func(*game, <-chan error){
@@ -84,6 +85,7 @@ func TestAPressIsNotMadeAfterItsCommandHasEnded(t *testing.T) {
 }
 
 func TestAPressThatWaitsForItsButtonEndsWithAStop(t *testing.T) {
+	t.Parallel()
 	g := play(t, StandIn, "Shop.ts", "plain")
 	g.set(call, "Shop.withTax", debugger.Options{Once: true})
 	waiting := g.whenTold("waiting")
@@ -120,6 +122,7 @@ func TestClearingATraceOfABusyMethodDoesNotCrashTheTab(t *testing.T) {
 }
 
 func TestClearingAsAStepReturnsDoesNotCrashTheTab(t *testing.T) {
+	t.Parallel()
 	g := play(t, StandIn, "Shop.ts", "plain-min")
 	for range 25 {
 		g.set(debugger.KindCall, "Shop.onBuy")
@@ -191,6 +194,7 @@ func spoiling(t *testing.T, chrome *Chrome, method string, spoils *atomic.Bool) 
 }
 
 func TestAStepThatV8RefusesLeavesTheGameStopped(t *testing.T) {
+	t.Parallel()
 	fixture, spoils := Load(t, "Shop.ts"), &atomic.Bool{}
 	tab := SharedChrome(t).Open(t, StandIn.Serve(t, fixture.Files(t, "plain")).URL+"/")
 	s := Must(copse.Connect(Context(t), copse.Options{BrowserURL: spoiling(t, tab.Chrome, "Debugger.stepOver", spoils), Match: tab.Match}))(t)
@@ -216,6 +220,7 @@ func gatedMap(t *testing.T, gate func(http.ResponseWriter, *http.Request) bool) 
 }
 
 func TestATimeoutHoldsBehindAnotherClientsWork(t *testing.T) {
+	t.Parallel()
 	asked, release := make(chan struct{}), make(chan struct{})
 	g := gatedMap(t, func(http.ResponseWriter, *http.Request) bool {
 		close(asked)
@@ -234,6 +239,7 @@ func TestATimeoutHoldsBehindAnotherClientsWork(t *testing.T) {
 }
 
 func TestAMapThatFailedOnceIsTriedAgain(t *testing.T) {
+	t.Parallel()
 	var isUp atomic.Bool
 	g := gatedMap(t, func(w http.ResponseWriter, _ *http.Request) bool {
 		if !isUp.Load() {
@@ -254,6 +260,7 @@ func TestAMapThatFailedOnceIsTriedAgain(t *testing.T) {
 }
 
 func TestBreakpointsComeBackWithThePage(t *testing.T) {
+	t.Parallel()
 	fixture := Load(t, "Shop.ts")
 	files := fixture.Files(t, "babel-min")
 	files["help.html"] = `<script>onload = () => console.log('on the other page')</script>`
@@ -283,6 +290,7 @@ func TestBreakpointsComeBackWithThePage(t *testing.T) {
 }
 
 func TestAnEndlessConditionIsEnded(t *testing.T) {
+	t.Parallel()
 	onShop(t, func(t *testing.T, g *game) {
 		Eval(t, g.Session, `void (kit.hang = () => { for (;;); })`)
 		for _, spec := range []debugger.Spec{
@@ -309,6 +317,7 @@ func TestAnEndlessConditionIsEnded(t *testing.T) {
 }
 
 func TestAWaitEndsWithItsCommand(t *testing.T) {
+	t.Parallel()
 	g := play(t, StandIn, "Shop.ts", "plain")
 	Eval(t, g.Session, `void Object.defineProperty(`+shopCode+`, 'polled', { get() { if (++kit.polls === 2) setTimeout(() => this.withTax(1)) } }), kit.polls = 0`)
 	g.set(call, "Shop.withTax", debugger.Options{Once: true})

@@ -44,8 +44,9 @@ func (g moduleGame) goOn() *debugger.Pause {
 }
 
 func TestModulesByTheirSourceNames(t *testing.T) {
-	project := LoadProject(t, "modules")
+	t.Parallel()
 	OnToolchains(t, func(t *testing.T, toolchain string) {
+		project := LoadProject(t, "modules")
 		project.Head = PixiGlobal
 		if toolchain == "vite-dev" { // the browser then has the module, and an import would run it
 			project.Head += `<link rel="modulepreload" href="/src/lazy.ts">`
@@ -66,6 +67,7 @@ func TestModulesByTheirSourceNames(t *testing.T) {
 }
 
 func TestACocosBundleWithoutAMapNamesItsModules(t *testing.T) {
+	t.Parallel()
 	project := LoadProject(t, "modules")
 	project.Head = PixiGlobal
 	served := project.Serve(t, "systemjs-min")

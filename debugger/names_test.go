@@ -12,6 +12,7 @@ import (
 )
 
 func TestWhatTheSourceSaysCanBeEvaluated(t *testing.T) {
+	t.Parallel()
 	project := LoadProject(t, "names")
 	OnToolchains(t, func(t *testing.T, toolchain string) {
 		g := openBuilt(t, project, toolchain)

@@ -97,6 +97,7 @@ func (g *game) changes(code, want string) {
 }
 
 func TestABreakpointStaysWithItsObject(t *testing.T) {
+	t.Parallel()
 	onBlocks(t, seesWhatTheGameRecords(7), followsMoves, coversAVacatedPath, watchesEveryLink, leavesCollectionsAsTheyWere, keepsNothingAlive, stopsInAButtonsOwnHandler)
 }
 

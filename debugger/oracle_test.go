@@ -86,6 +86,7 @@ func oracleContext(t *testing.T) context.Context {
 }
 
 func TestLinesAgainstIstanbul(t *testing.T) {
+	t.Parallel()
 	known := instrumented(t, oracleProject(t))
 	OnToolchains(t, func(t *testing.T, toolchain string) {
 		g := openBuilt(t, known.Project, toolchain)

@@ -7,6 +7,7 @@ import (
 )
 
 func TestPauseGetsIntoALoopThatIsMostlyInTheEngine(t *testing.T) {
+	t.Parallel()
 	g := play(t, StandIn, "Shop.ts", "plain")
 	Equal(t, "engaging", g.Debugger.Engage(g.ctx), nil)
 	spinning := g.whenTold("spinning")
@@ -26,6 +27,7 @@ func TestPauseGetsIntoALoopThatIsMostlyInTheEngine(t *testing.T) {
 }
 
 func TestPauseStopsInTheGamesCodeWhereTheEngineSharesItsScript(t *testing.T) {
+	t.Parallel()
 	fixture := Fixture{Path: "src/main.ts", Text: `import { Application } from 'pixi.js';
 const app = new Application();
 app.init({ width: 100, height: 100 }).then(() => {

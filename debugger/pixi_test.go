@@ -16,6 +16,7 @@ func playPixi(t *testing.T) *game {
 }
 
 func TestPixiBreakIn(t *testing.T) {
+	t.Parallel()
 	g := playPixi(t)
 	Equal(t, "bound as the first operation", g.set(debugger.KindCall, "Shop:Node.buy", debugger.Options{If: "price === 30"}).Bound, true)
 	pause := g.stoppedAt(g.press("Shop/buyButton"), "buy")
@@ -33,6 +34,7 @@ func TestPixiBreakIn(t *testing.T) {
 }
 
 func TestPixiBreakOnPress(t *testing.T) {
+	t.Parallel()
 	g := playPixi(t)
 	handlers := Must(g.Debugger.Listeners(g.ctx, "text=Buy now"))(t).Items
 	if len(handlers) != 1 || handlers[0].Type != "onPress" || handlers[0].Line != g.Line(t, "onPress") {
@@ -53,6 +55,7 @@ func TestPixiBreakOnPress(t *testing.T) {
 }
 
 func TestPixiBreakOnChangeAndStepFrame(t *testing.T) {
+	t.Parallel()
 	g := playPixi(t)
 	g.set(debugger.KindChange, "Shop:Node.gold")
 	SameJSON(t, "the change", g.stoppedAt(g.press("Shop/buyButton"), "buy").Change, `{"from":100,"to":70}`)
@@ -70,6 +73,7 @@ func TestPixiBreakOnChangeAndStepFrame(t *testing.T) {
 }
 
 func TestPixiBreakpointsSurviveAReloadAndLeaveNothing(t *testing.T) {
+	t.Parallel()
 	fixture := LoadPixi(t, "pixi-shop.ts")
 	site := Serve(t, nil, fixture.PixiFiles(t))
 	site.Put(Files{"index.html": `<script>var heard = [], hook = __PIXI_APP_INIT__ = (app) => heard.push(app)</script>` + fixture.PixiFiles(t)["index.html"]})

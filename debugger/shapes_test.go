@@ -10,6 +10,7 @@ import (
 )
 
 func TestEveryFunctionShapeInEveryBuild(t *testing.T) {
+	t.Parallel()
 	onBuilds(t, "shapes.ts", func(t *testing.T, g *game) {
 		for _, member := range []string{
 			"method", "inherited", "arrow", "asyncArrow", "bound", "proxied", "load", "noAwait", "noThis",

@@ -53,6 +53,7 @@ func (g *game) cycle(n int) {
 }
 
 // TestSoak runs COPSE_SOAK cycles of two stops each. Reloads free what a page holds, so they would hide a leak: it runs without them too.
+// It measures the whole process, so it runs alone.
 func TestSoak(t *testing.T) {
 	cycles, _ := strconv.Atoi(os.Getenv("COPSE_SOAK"))
 	t.Run("in one page", func(t *testing.T) { soak(t, max(cycles/cyclesPerRound, 6), 2, false) })

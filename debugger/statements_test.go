@@ -16,6 +16,7 @@ var traps = map[string]string{
 }
 
 func TestAStatementThatRepeatsDoesNotHoldTheGame(t *testing.T) {
+	t.Parallel()
 	for name, trap := range traps {
 		t.Run(name, func(t *testing.T) {
 			g := play(t, StandIn, "Shop.ts", "plain")
@@ -31,6 +32,7 @@ func TestAStatementThatRepeatsDoesNotHoldTheGame(t *testing.T) {
 }
 
 func TestAWatcherSeesAStatementUntilItRepeats(t *testing.T) {
+	t.Parallel()
 	g := play(t, StandIn, "Shop.ts", "plain")
 	named := g.whenTold("over and over")
 	Equal(t, "engaging", g.Debugger.Engage(g.ctx), nil)
@@ -49,6 +51,7 @@ func TestAWatcherSeesAStatementUntilItRepeats(t *testing.T) {
 }
 
 func TestAPressGetsPastAStatementThatComesFirst(t *testing.T) {
+	t.Parallel()
 	g := play(t, StandIn, "Shop.ts", "plain")
 	pending := g.whenTold("pending")
 	go func() {
@@ -60,6 +63,7 @@ func TestAPressGetsPastAStatementThatComesFirst(t *testing.T) {
 }
 
 func TestAStatementThatAnotherDebuggerIsAtIsLeftToIt(t *testing.T) {
+	t.Parallel()
 	fixture := Load(t, "Shop.ts")
 	tab := SharedChrome(t).Open(t, StandIn.Serve(t, fixture.Files(t, "plain")).URL+"/")
 	first := &game{Ready(t, tab.Connect(t)), fixture, t, Context(t)}
@@ -71,6 +75,7 @@ func TestAStatementThatAnotherDebuggerIsAtIsLeftToIt(t *testing.T) {
 }
 
 func TestASuspendedDebuggerStopsNothing(t *testing.T) {
+	t.Parallel()
 	g := play(t, StandIn, "Shop.ts", "babel-min")
 	g.set(call, "Shop.buy")
 	g.set(line, g.At(t, "record"))

@@ -21,6 +21,7 @@ const (
 )
 
 func TestSteppingFollowsTheSource(t *testing.T) {
+	t.Parallel()
 	onBuilds(t, "Shop.ts", func(t *testing.T, g *game) {
 		t.Run("over, into and out", func(t *testing.T) {
 			g := g.in(t)
@@ -97,6 +98,7 @@ func TestSteppingFollowsTheSource(t *testing.T) {
 }
 
 func TestWhileStopped(t *testing.T) {
+	t.Parallel()
 	onShop(t, func(t *testing.T, g *game) {
 		Refused(t, Err(g.Debugger.Step(g.ctx, over, false)), fault.NotPaused)
 		g.set(debugger.KindCall, "Canvas/Mgr:Shop.buy")
@@ -128,6 +130,7 @@ func TestWhileStopped(t *testing.T) {
 }
 
 func TestValues(t *testing.T) {
+	t.Parallel()
 	g := play(t, StandIn, "Shop.ts", "plain")
 	g.set(debugger.KindCall, "Shop.buy")
 	pause := g.press("Canvas/Buy")
@@ -157,6 +160,7 @@ func TestValues(t *testing.T) {
 }
 
 func TestPauseAndFrameStep(t *testing.T) {
+	t.Parallel()
 	onShop(t, func(t *testing.T, g *game) {
 		Equal(t, "pause", Must(g.Debugger.Pause(g.ctx))(t).Reason, "pause")
 		g.step(debugger.StepFrame)
@@ -191,6 +195,7 @@ func TestPauseAndFrameStep(t *testing.T) {
 }
 
 func TestJoiningAnotherDebuggersPause(t *testing.T) {
+	t.Parallel()
 	fixture := Load(t, "Shop.ts")
 	tab := SharedChrome(t).Open(t, StandIn.Serve(t, fixture.Files(t, "plain")).URL+"/")
 	first := &game{Ready(t, tab.Connect(t)), fixture, t, Context(t)}
@@ -205,6 +210,7 @@ func TestJoiningAnotherDebuggersPause(t *testing.T) {
 }
 
 func TestAMinifiedScriptWithoutAMap(t *testing.T) {
+	t.Parallel()
 	fixture := Load(t, "Shop.ts")
 	g := &game{StandIn.Play(t, Script(fixture.Compile(t, "babel-min").Code)), fixture, t, Context(t)}
 	current := func() frames.Row {
@@ -230,6 +236,7 @@ func TestAMinifiedScriptWithoutAMap(t *testing.T) {
 }
 
 func TestStatementsRightAfterAReturnInAScriptWithoutAMap(t *testing.T) {
+	t.Parallel()
 	const code = `window.ran=[0,0,0];function f(a,b){if(a)return;ran[0]++;if(b)return 1;ran[1]++;if(a===0)return;ran[2]++}` +
 		`window.all=()=>{for(const a of[0,1,1,!1])for(const b of[0,0,1])f(a,b)};all();kit.scene("Main",()=>{});`
 	g := &game{Session: StandIn.Play(t, Script(code)), t: t, ctx: Context(t)}
@@ -251,6 +258,7 @@ func TestStatementsRightAfterAReturnInAScriptWithoutAMap(t *testing.T) {
 }
 
 func TestAStepPassesTheClosingBraceOfAnAsyncFunction(t *testing.T) {
+	t.Parallel()
 	g := &game{Session: StandIn.Play(t, Script(`function inner() {
 			window.ran = 1;
 		}

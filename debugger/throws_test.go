@@ -17,6 +17,7 @@ func (g *game) enter(method, marker string) {
 }
 
 func TestStepsAndThrows(t *testing.T) {
+	t.Parallel()
 	onBuilds(t, "throws.ts", func(t *testing.T, g *game) {
 		for method, throwsAt := range map[string]string{"own": "own", "callee": "throw", "asyncOwn": "asyncOwn", "asyncCallee": "throw"} {
 			for _, kind := range []debugger.StepKind{over, out} {

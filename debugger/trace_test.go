@@ -7,6 +7,7 @@ import (
 )
 
 func TestAFloodOfTracedCallsIsBoundedAndCounted(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		const calls = 5 * maxQueued
 		var recorded, dropped int

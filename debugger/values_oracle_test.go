@@ -124,6 +124,7 @@ func asRecorded(v frames.Variable) string {
 }
 
 func TestValuesAgainstAnInstrumentedRun(t *testing.T) {
+	t.Parallel()
 	functions, _ := strconv.Atoi(os.Getenv("COPSE_ORACLE"))
 	seed, _ := strconv.ParseUint(os.Getenv("COPSE_SEED"), 10, 64)
 	project := LoadProject(t, "oracle")

@@ -30,7 +30,7 @@ func TestBugsPlantedInTheDemoFailAScript(t *testing.T) {
 	Must(session.Patch(Context(t), "Canvas/Mgr:Shop.refresh", bridge.Hooks{Before: "() => window.bug?.()"}))(t)
 	const (
 		press    = `{"op":"press","ref":"Canvas/BuyBtn"}`
-		excusing = `{"op":"press","ref":"Canvas/BuyBtn","ignoreErrors":["noise"]}`
+		excusing = `{"op":"press","ref":"Canvas/BuyBtn","ignoreErrors":["noise"],"timeout":"100s"}` // the race detector reads a flood slowly
 		call     = `{"op":"call","sel":"Canvas/Mgr:Shop.buy","args":[1]}`
 		stop     = `{"op":"break_in","sel":"Shop.buy"},`
 		resume   = `,{"op":"debug_step","kind":"resume"}`

@@ -94,6 +94,14 @@ type Chrome struct {
 	URL, Port, Profile string
 }
 
+var chromeSwitches = []string{
+	"--remote-debugging-port=0", "--window-size=1280,900", "--disable-popup-blocking",
+	// Putting each frame of a window together on an emulated GPU would be half of the browser's work. WebGL still runs on it.
+	"--disable-gpu-compositing", "--disable-gpu-rasterization",
+	// Each of these starts renderers that no test uses. This list replaces the one that Launch gives.
+	"--disable-features=SpareRendererForSitePerProcess,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate,MediaRouter,OptimizationHints",
+}
+
 func startChrome() (*Chrome, error) {
 	profile, err := os.MkdirTemp("", "copse-test-profile-")
 	if err != nil {
@@ -101,7 +109,7 @@ func startChrome() (*Chrome, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
-	browser, err := cdpclient.Launch(ctx, cdpclient.LaunchOptions{Profile: profile, Args: []string{"--remote-debugging-port=0", "--window-size=1280,900", "--disable-popup-blocking"}})
+	browser, err := cdpclient.Launch(ctx, cdpclient.LaunchOptions{Profile: profile, Args: chromeSwitches})
 	if err != nil {
 		return nil, err
 	}

@@ -1,11 +1,8 @@
 package testkit
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -50,20 +47,19 @@ type Compiled struct{ Code, Map string }
 
 var compiled sync.Map
 
-// Compile builds the fixture. All builds of one text are made in one run of Node.
+// Compile builds the fixture.
 func (f Fixture) Compile(t testing.TB, build string) Compiled {
 	t.Helper()
-	once, _ := compiled.LoadOrStore(f, sync.OnceValues(func() (all map[string]Compiled, err error) {
-		node := exec.CommandContext(context.Background(), "node", filepath.Join(Root(), "internal/testkit/testdata/compile.mjs"), "../../"+f.Path)
-		node.Stdin, node.Stderr, node.Dir = strings.NewReader(f.Text), os.Stderr, Root()
-		output, err := node.Output()
-		if err != nil {
-			return nil, fmt.Errorf("compiling %s (make test installs what that needs): %w", f.Path, err)
-		}
-		err = json.Unmarshal(output, &all)
-		return all, err
+	node := Must(sharedBuilder())(t)
+	once, _ := compiled.LoadOrStore([2]any{f, build}, sync.OnceValues(func() (built Compiled, err error) {
+		err = node.do("compile", map[string]string{"source": f.Text, "path": "../../" + f.Path, "build": build}, &built)
+		return built, err
 	}))
-	return Must(once.(func() (map[string]Compiled, error))())(t)[build]
+	built, err := once.(func() (Compiled, error))()
+	if err != nil {
+		t.Fatalf("compiling %s (make test installs what that needs): %v", f.Path, err)
+	}
+	return built
 }
 
 // Files are the game, with its map beside it.

@@ -1,12 +1,14 @@
 package testkit
 
 import (
+	"context"
 	"fmt"
+	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
-
-	"github.com/evanw/esbuild/pkg/api"
 
 	copse "github.com/copse-debug/copse-debug"
 )
@@ -45,34 +47,18 @@ func (f Fixture) PixiDevFiles(t testing.TB) Files { return PixiRelease{}.Build(t
 // Build bundles a game with this release. Unless it is minified, it keeps its class names.
 func (r PixiRelease) Build(t testing.TB, f Fixture, minify bool) Files {
 	t.Helper()
-	var aliases map[string]string
-	if r.engine != "" {
-		aliases = map[string]string{"pixi.js": r.engine, "@pixi/ui": r.widgets}
-	}
-	once, _ := pixiBuilds.LoadOrStore([3]any{r, f, minify}, sync.OnceValue(func() api.BuildResult {
-		return api.Build(api.BuildOptions{
-			Stdin:             &api.StdinOptions{Contents: f.Text, Sourcefile: f.Path, ResolveDir: Root(), Loader: api.LoaderTS},
-			AbsWorkingDir:     Root(),
-			Outfile:           "dist/game.js",
-			Alias:             aliases,
-			Bundle:            true,
-			Format:            api.FormatESModule,
-			Target:            api.ES2022,
-			Sourcemap:         api.SourceMapLinked,
-			MinifyWhitespace:  minify,
-			MinifyIdentifiers: minify,
-			MinifySyntax:      minify,
-		})
+	once, _ := pixiBuilds.LoadOrStore([3]any{r, f, minify}, sync.OnceValues(func() ([]byte, error) {
+		bundle := exec.CommandContext(context.Background(), "go", "run", "./internal/testkit/bundle",
+			"-path", f.Path, "-engine", r.engine, "-widgets", r.widgets, fmt.Sprint("-minify=", minify))
+		bundle.Dir, bundle.Stdin, bundle.Stderr = Root(), strings.NewReader(f.Text), os.Stderr
+		return bundle.Output()
 	}))
-	result := once.(func() api.BuildResult)()
-	if len(result.Errors) > 0 {
-		t.Fatalf("bundling %s (make test installs what that needs): %s", f.Path, result.Errors[0].Text)
+	output, err := once.(func() ([]byte, error))()
+	if err != nil {
+		t.Fatalf("bundling %s (make test installs what that needs): %v", f.Path, err)
 	}
-	files := Files{"index.html": pixiPage}
-	for _, file := range result.OutputFiles {
-		files[filepath.Base(file.Path)] = string(file.Contents)
-	}
-	return files
+	script, sourceMap, _ := strings.Cut(string(output), "\x00")
+	return Files{"index.html": pixiPage, "game.js": script, "game.js.map": sourceMap}
 }
 
 // OpenPixi opens a page whose game sets the global `ready` once it has drawn its scene, and waits for that.

@@ -1,10 +1,8 @@
 package testkit
 
 import (
-	"bufio"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -67,27 +65,32 @@ func (p Project) Serve(t testing.TB, toolchain string) Served {
 	for path, text := range p.Files {
 		write(path, text)
 	}
-	node := exec.CommandContext(t.Context(), "node", filepath.Join(Root(), "internal/testkit/testdata/toolchains.mjs"), toolchain, "src/main.ts")
-	node.Dir, node.Stderr = folder, os.Stderr
-	if toolchain != "vite-dev" {
-		if err := node.Run(); err != nil {
-			t.Fatalf("building with %s (make test installs what that needs): %v", toolchain, err)
-		}
-		return Served{Serve(t, os.DirFS(filepath.Join(folder, "dist")), nil).URL + "/", folder}
+	var node *builder
+	if toolchain == "vite-dev" {
+		node = Must(startBuilder())(t) // the server ends with it
+		t.Cleanup(node.stop)
+	} else {
+		node = Must(sharedBuilder())(t)
 	}
-	Must(node.StdinPipe())(t) // the server ends when this closes, however the test does
-	output := Must(node.StdoutPipe())(t)
-	Equal(t, "starting the dev server", node.Start(), nil)
-	t.Cleanup(func() { _ = node.Wait() })
-	return Served{strings.TrimSpace(Must(bufio.NewReader(output).ReadString('\n'))(t)), folder}
+	var devServer string
+	if err := node.do("buildProject", map[string]string{"folder": folder, "toolchain": toolchain}, &devServer); err != nil {
+		t.Fatalf("building with %s (make test installs what that needs): %v", toolchain, err)
+	}
+	if devServer != "" {
+		return Served{devServer, folder}
+	}
+	return Served{Serve(t, os.DirFS(filepath.Join(folder, "dist")), nil).URL + "/", folder}
 }
 
-// OnToolchains runs a test for each toolchain, or for those that COPSE_TOOLCHAINS lists.
+// OnToolchains runs a test side by side for each toolchain, or for those that COPSE_TOOLCHAINS lists.
 func OnToolchains(t *testing.T, test func(t *testing.T, toolchain string)) {
 	only := strings.Fields(os.Getenv("COPSE_TOOLCHAINS"))
 	for _, toolchain := range Toolchains {
 		if len(only) == 0 || slices.Contains(only, toolchain) {
-			t.Run(toolchain, func(t *testing.T) { test(t, toolchain) })
+			t.Run(toolchain, func(t *testing.T) {
+				t.Parallel()
+				test(t, toolchain)
+			})
 		}
 	}
 }

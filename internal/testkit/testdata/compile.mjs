@@ -1,13 +1,11 @@
-// Compiles the TypeScript on standard input in each of testkit.Builds, and prints them as JSON.
-import { readFileSync } from 'node:fs';
-import babel from '@babel/core';
-import { minify } from 'terser';
-import ts from 'typescript';
+// Compiles one TypeScript file in one of testkit.Builds.
+import { createRequire } from 'node:module';
 
-const source = readFileSync(0, 'utf8');
-const path = process.argv[2];
+// The compilers take a second each to load, so only those that are used do.
+const require = createRequire(import.meta.url);
 
-function withTsc(target) {
+function withTsc(source, target) {
+  const ts = require('typescript');
   const compilerOptions = {
     target,
     module: 'ESNext',
@@ -20,17 +18,20 @@ function withTsc(target) {
   return { code: outputText.replace(/\/\/# sourceMappingURL.*/, ''), map: JSON.parse(sourceMapText) };
 }
 
-function withBabel() {
-  return babel.transformSync(source, {
+function withBabel(source) {
+  return require('@babel/core').transformSync(source, {
     filename: 'game.ts',
     sourceMaps: true,
-    presets: [['@babel/preset-env', { loose: true, modules: false, targets: 'ie 11' }], '@babel/preset-typescript'],
-    plugins: [['@babel/plugin-proposal-decorators', { version: 'legacy' }]],
+    presets: [
+      [require('@babel/preset-env'), { loose: true, modules: false, targets: 'ie 11' }],
+      require('@babel/preset-typescript'),
+    ],
+    plugins: [[require('@babel/plugin-proposal-decorators'), { version: 'legacy' }]],
   });
 }
 
 // A build keeps a module's variables in a function, as SystemJS and CommonJS do.
-function asModule({ code, map }) {
+function asModule({ code, map }, path) {
   const body = code.replace(/^export \{\};$/m, '');
   return {
     code: `(function () { "use strict";\n${body}\n})();`,
@@ -40,15 +41,14 @@ function asModule({ code, map }) {
 
 async function minified({ code, map }) {
   const sourceMap = { content: map, includeSources: true, asObject: true };
-  return minify(code, { sourceMap, format: { wrap_func_args: true } });
+  return require('terser').minify(code, { sourceMap, format: { wrap_func_args: true } });
 }
 
-const builds = {
-  plain: asModule(withTsc('ES2022')),
-  generator: asModule(withTsc('ES2015')),
-  tsc: asModule(withTsc('ES5')),
-  babel: asModule(withBabel()),
-};
-for (const name of ['plain', 'babel', 'tsc']) builds[`${name}-min`] = await minified(builds[name]);
-const entries = Object.entries(builds).map(([name, { code, map }]) => [name, { code, map: JSON.stringify(map) }]);
-process.stdout.write(JSON.stringify(Object.fromEntries(entries)));
+const targets = { plain: 'ES2022', generator: 'ES2015', tsc: 'ES5' };
+
+export async function compile({ source, path, build }) {
+  const [compiler, minifies] = build.split('-');
+  const built = asModule(compiler === 'babel' ? withBabel(source) : withTsc(source, targets[compiler]), path);
+  const { code, map } = minifies ? await minified(built) : built;
+  return { code, map: JSON.stringify(map) };
+}

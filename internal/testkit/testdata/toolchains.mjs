@@ -1,28 +1,26 @@
-// Builds the project in the working folder into dist/, with one of testkit.Toolchains.
-// For a dev server it prints the address instead, and serves until standard input closes.
+// Builds a project into its dist/, with one of testkit.Toolchains.
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 
 const require = createRequire(import.meta.url);
-const [toolchain, entry] = process.argv.slice(2);
-const head = readFileSync('head.html', 'utf8');
-const page = (scripts) => `<!doctype html><link rel="icon" href="data:,"><body>${head}${scripts}</body>`;
-const sources = readdirSync('src', { recursive: true })
-  .filter((file) => file.endsWith('.ts'))
-  .map((file) => `src/${file}`);
+const entry = 'src/main.ts';
+const head = () => readFileSync('head.html', 'utf8');
+const page = (scripts) => `<!doctype html><link rel="icon" href="data:,"><body>${head()}${scripts}</body>`;
+const sources = () =>
+  readdirSync('src', { recursive: true })
+    .filter((file) => file.endsWith('.ts'))
+    .map((file) => `src/${file}`);
 const moduleName = (path) => basename(path, '.ts');
-mkdirSync('dist/assets/main', { recursive: true });
 
 async function vite(serves) {
   const { build, createServer } = await import('vite');
   writeFileSync('index.html', page(`<script type="module" src="/${entry}"></script>`));
   const config = { configFile: false, logLevel: 'error', cacheDir: '.vite' };
-  if (!serves) return build({ ...config, build: { sourcemap: true, modulePreload: false } });
+  if (!serves) return void (await build({ ...config, build: { sourcemap: true, modulePreload: false } }));
   const server = await createServer({ ...config, server: { host: '127.0.0.1' } });
   await new Promise((listening) => server.httpServer.listen(0, '127.0.0.1', listening));
-  console.log(`http://127.0.0.1:${server.httpServer.address().port}/`);
-  process.stdin.resume().on('end', () => process.exit());
+  return `http://127.0.0.1:${server.httpServer.address().port}/`;
 }
 
 async function webpack(mode, devtool) {
@@ -63,7 +61,7 @@ async function systemjs(minifies) {
   const renameImport = ({ node: { source } }) => {
     if (source?.value.startsWith('.')) source.value = `./${moduleName(source.value)}.ts`;
   };
-  const modules = sources.map(async (path) => {
+  const modules = sources().map(async (path) => {
     let built = require('@babel/core').transformSync(readFileSync(path, 'utf8'), {
       filename: path,
       sourceMaps: true,
@@ -95,7 +93,7 @@ async function systemjs(minifies) {
 function commonjs() {
   const ts = require('typescript');
   const compilerOptions = { target: 'ES5', module: 'CommonJS', sourceMap: true, experimentalDecorators: true };
-  const modules = sources.map((path) => {
+  const modules = sources().map((path) => {
     const built = ts.transpileModule(readFileSync(path, 'utf8'), { compilerOptions, fileName: path });
     const map = JSON.parse(built.sourceMapText);
     const body = built.outputText.replace(/\/\/# sourceMappingURL.*/, '');
@@ -121,13 +119,7 @@ function commonjs() {
   writeFileSync('dist/index.html', page('<script src="assets/main/index.js"></script>'));
 }
 
-if (head.includes('pixi.min.js')) {
-  const pixi = resolve(require.resolve('pixi.js'), '../../dist/pixi.min.js');
-  mkdirSync('public', { recursive: true });
-  for (const folder of ['public', 'dist']) copyFileSync(pixi, `${folder}/pixi.min.js`);
-}
-
-await {
+const toolchains = {
   'vite-dev': () => vite(true),
   'vite-build': () => vite(false),
   'webpack-dev': () => webpack('development', 'source-map'),
@@ -136,4 +128,16 @@ await {
   systemjs: () => systemjs(false),
   'systemjs-min': () => systemjs(true),
   commonjs,
-}[toolchain]();
+};
+
+/** A dev server gives its address, and serves until the process ends. */
+export function buildProject({ folder, toolchain }) {
+  process.chdir(folder);
+  mkdirSync('dist/assets/main', { recursive: true });
+  if (head().includes('pixi.min.js')) {
+    const pixi = resolve(require.resolve('pixi.js'), '../../dist/pixi.min.js');
+    mkdirSync('public', { recursive: true });
+    for (const served of ['public', 'dist']) copyFileSync(pixi, `${served}/pixi.min.js`);
+  }
+  return toolchains[toolchain]();
+}
