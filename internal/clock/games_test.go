@@ -21,7 +21,7 @@ import (
 type game struct {
 	site                *Site
 	field, plant, count string
-	viewport string
+	viewport            string
 }
 
 func meadow(t *testing.T, host Host) game {
