@@ -4,7 +4,9 @@ import type { Action, ActionTarget, CC, Timer } from './types';
 
 const objectsIn = (owner: object): object[] => Object.values(owner).filter(isObject);
 
-const tablesOf = (scheduler: object): object[] => objectsIn(scheduler).filter((value) => !Array.isArray(value));
+/** They have no prototype, unlike the entry that the scheduler keeps while it runs one, and after that has thrown. */
+const tablesOf = (scheduler: object): object[] =>
+  objectsIn(scheduler).filter((value) => Object.getPrototypeOf(value) === null);
 
 export const hasTimers = (cc: CC): boolean => tablesOf(cc.director.getScheduler()).length > 0;
 
