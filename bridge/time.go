@@ -123,7 +123,7 @@ func (g *Game) Run(ctx context.Context) {
 	}
 }
 
-// RunMeanwhile keeps a seeded game going until it stops, or until the function that it returns is called.
+// RunMeanwhile keeps a seeded game going, through stops too, until the function that it returns is called.
 // With whenIdle it begins only once the page has had nothing to do for a moment.
 func (g *Game) RunMeanwhile(ctx context.Context, whenIdle bool) (end func()) {
 	if g.Clock == nil {
